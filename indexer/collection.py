@@ -1,0 +1,142 @@
+"""A collection: a separate set of indices, and a folder of models."""
+
+import hashlib
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from .engine import Engine, Json
+from .errors import BynameError, EngineError
+from .mappings import FIELDS, FORMAT, definition
+from .settings import Settings
+
+
+def key_id(*parts: str) -> str:
+    """A deterministic `_id` for what the parts name together, however long they are."""
+    return hashlib.blake2b("\0".join(parts).encode(), digest_size=12).hexdigest()
+
+
+class Collection:
+    """`Collection("news", url=…, home=…)`. It takes the fields of `Settings`, and connects on first use."""
+
+    def __init__(self, name: str | None = None, **settings: Any) -> None:
+        given = {field: value for field, value in {"collection": name, **settings}.items() if value is not None}
+        self.settings = Settings(**given)
+        self.name = self.settings.collection
+        self.prefix = f"byname.{self.name}."
+        self._created: set[str] = set()
+
+    def __repr__(self) -> str:
+        return f"Collection({self.name!r})"
+
+    @cached_property
+    def engine(self) -> Engine:
+        engine = Engine(self.settings)
+        for index, version in self._formats(engine).items():
+            if version > FORMAT:
+                raise BynameError(f"{index} has format {version}, and this Byname reads up to {FORMAT}. Upgrade Byname.")
+        return engine
+
+    @property
+    def folder(self) -> Path:
+        """Where its models are. Collections of one name on two clusters share nothing."""
+        return self.settings.home / "collections" / self.engine.cluster_id / self.name
+
+    def index(self, kind: str) -> str:
+        """The index to search for a kind of record. For the stream, a pattern over its months."""
+        return self.prefix + ("stream-*" if kind == "stream" else kind)
+
+    def _formats(self, engine: Engine) -> dict[str, int]:
+        found = engine.request("GET", f"/{self.prefix}*/_mapping", filter_path="*.mappings._meta.byname_format")
+        return {index: about["mappings"]["_meta"]["byname_format"] for index, about in found.items()}
+
+    def indices(self) -> list[str]:
+        """The collection's own indices: one that only has a similar name is not among them."""
+        return sorted(self._formats(self.engine))
+
+    def create(self, kind: str, month: str = "") -> str:
+        """The index to write a kind of record to, made if need be."""
+        index = self.prefix + kind + (f"-{month}" if month else "")
+        if index not in self._created:
+            if index not in self.indices():
+                body = definition(kind, self.engine, self.settings.shards, self.settings.replicas)
+                try:
+                    self.engine.request("PUT", f"/{index}", body)
+                except EngineError as error:
+                    if error.kind != "resource_already_exists_exception":  # another command was first
+                        raise
+                    if index not in self.indices():
+                        raise BynameError(f"The index {index} is not Byname's. Choose another --collection.") from None
+            self._created.add(index)
+        return index
+
+    def refresh(self, *kinds: str) -> None:
+        """Make what was written visible to searches."""
+        indices = ",".join(self.index(kind) for kind in kinds or FIELDS)
+        for _ in self.engine.pauses():
+            if not self.engine.request("POST", f"/{indices}/_refresh", ignore_unavailable=True)["_shards"]["failed"]:
+                return
+        raise EngineError("Some shards could not be refreshed. Check the cluster's health, then try again.", 503)
+
+    def get(self, kind: str, ids: list[str]) -> dict[str, Json]:
+        """Records by `_id`, as last written, refreshed or not. Not for the stream."""
+        found = self.engine.request("POST", f"/{self.index(kind)}/_mget", {"ids": ids})["docs"] if ids else []
+        for record in found:
+            if "error" in record and record["error"]["type"] != "index_not_found_exception":
+                raise EngineError(f"Could not read {self.index(kind)}: {record['error']['reason']}. Try again.", 503)
+        return {record["_id"]: record["_source"] for record in found if record.get("found")}
+
+    def delete(self, kind: str, query: Json) -> int:
+        """Delete the records that match, and count them."""
+        from .bulk import Bulk
+
+        self.refresh(kind)
+        with Bulk(self.engine) as bulk:
+            for hit in self.engine.scan(self.index(kind), {"query": query, "_source": False}, 10_000):
+                bulk.delete(hit["_index"], hit["_id"])
+        if bulk.sent:
+            self.refresh(kind)
+        return bulk.sent
+
+    def drop(self) -> list[str]:
+        """Delete the collection's indices and models."""
+        with self._locked("all", shared=False, busy="Another command is writing to it"):
+            # The ledger goes first: after a kill it must not vouch for files whose documents are gone.
+            indices = sorted(self.indices(), key=lambda index: index != self.index("ledger"))
+            for index in indices:
+                self.engine.request("DELETE", f"/{index}", ignore_unavailable=True)
+            shutil.rmtree(self.folder, ignore_errors=True)
+            self._created.clear()
+        return indices
+
+    @contextmanager
+    def writing(self, job: str = "") -> Iterator[None]:
+        """Hold off `drop` while writing. With a `job`, also refuse a second command that does the same job."""
+        with self._locked("all", shared=True, busy="It is being dropped"):
+            self._created.clear()  # another process may have dropped them since
+            if not job:
+                yield
+                return
+            with self._locked(job, shared=False, busy=f"Another `{job}` is running on it"):
+                yield
+
+    @contextmanager
+    def _locked(self, name: str, shared: bool, busy: str) -> Iterator[None]:
+        from filelock import ReadWriteLock, Timeout
+
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
+        lock = ReadWriteLock(self.folder.with_name(f"{self.name}.{name.replace(' ', '-')}.lock"), is_singleton=False)
+        try:
+            (lock.acquire_read if shared else lock.acquire_write)(timeout=2)
+        except Timeout:
+            lock.close()
+            raise BynameError(f"The collection {self.name} is busy. {busy}: wait for that to end.") from None
+        try:
+            yield
+        finally:
+            with suppress(sqlite3.Error):
+                lock.close()

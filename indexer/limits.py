@@ -1,0 +1,12 @@
+"""Sizes past which input is refused. `docs/input.md` states them for users."""
+
+MIB = 1 << 20
+
+DOCUMENT_CHARS = 5_000_000
+LINE_CHARS = 32 * MIB
+NAME_CHARS = 500
+LABEL_CHARS = 8_000  # ids, sources and URLs: a keyword holds 32,766 bytes
+SENTENCE_CHARS = 100_000
+WHOLE_FILE_BYTES = 64 * MIB  # what is read in one piece: feeds, topics, descriptions, JSON arrays
+ITEM_BYTES = 128 * MIB  # one Thrift item, or one page of a dump
+EXPANSION = 2_000  # text compresses 5 to 100 times; a bomb, a million times

@@ -1,0 +1,94 @@
+"""The fields of each kind of index. Every field is declared, and named to read well in Kibana."""
+
+from .engine import Engine, Json
+from .words import ANALYSIS
+
+FORMAT = 1
+
+_KEYWORD = {"type": "keyword"}
+_DATE = {"type": "date"}
+_SHOWN = {"type": "keyword", "index": False, "doc_values": False}
+_STORED = {"type": "object", "enabled": False}  # kept in `_source`, never searched
+_WORDS = {"type": "text", "analyzer": "words", "similarity": "tf"}
+_INTEGER = {"type": "integer"}
+_FLOAT = {"type": "float"}
+_FLAG = {"type": "boolean"}
+
+# The tf part of TF-IDF. The engine's idf would depend on later hours and on sharding.
+_TF = {"type": "scripted", "script": {"source": "return query.boost * Math.sqrt(doc.freq / doc.length);"}}
+
+FIELDS: dict[str, dict[str, Json]] = {
+    "stream": {
+        "id": _KEYWORD,
+        "@timestamp": _DATE,
+        "hour": _KEYWORD,
+        "source": _KEYWORD,
+        "url": _SHOWN,
+        "title": _WORDS,
+        "body": _WORDS,
+        "folded": _WORDS,  # only in documents with loose accents, which the analyser cannot fold
+    },
+    "sentences": {
+        "text": {"type": "text", "index_options": "freqs"},
+        "persons": _KEYWORD,
+        "position": {"type": "long", "index": False},
+    },
+    "entities": {
+        "kind": _KEYWORD,  # "tracked" or "person"
+        "title": _KEYWORD,
+        "keys": _KEYWORD,  # what it can be looked up by
+        "entity": _STORED,
+        "profile": {"type": "text", "index": False},
+    },
+    "values": {"relation": _KEYWORD, "value": _KEYWORD, "support": _INTEGER},
+    "facts": {
+        "subject": _KEYWORD,
+        "relation": _KEYWORD,
+        "value": _KEYWORD,
+        "names": _SHOWN,  # other words for the value, such as a country's demonym
+        "score": _INTEGER,
+        "method": _KEYWORD,
+    },
+    "hits": {
+        "id": _KEYWORD,
+        "@timestamp": _DATE,
+        "entity": _KEYWORD,
+        "class": _KEYWORD,
+        "confidence": _INTEGER,
+        "identity": _FLOAT,
+        "story": _KEYWORD,
+        "echo": _FLAG,
+        "judged": _FLAG,
+        "method": _KEYWORD,
+        "source": _KEYWORD,
+        "title": {"type": "text", "index_options": "docs"},
+        "url": _SHOWN,
+        "mentions": _SHOWN,
+        "reasons": _SHOWN,
+        "snippet": {"type": "text", "index": False},
+        "scored": {"type": "long"},  # when, in microseconds
+        "unannounced": _FLAG,  # found by `watch`, and not yet printed
+    },
+    "corrections": {"id": _KEYWORD, "@timestamp": _DATE, "entity": _KEYWORD, "rating": _INTEGER},
+    "ledger": {"unwatched": _FLAG, "entry": _STORED},
+}
+WITH_VECTORS = ("stream", "sentences", "entities", "values")
+
+
+def definition(kind: str, engine: Engine, shards: int, replicas: int | None) -> Json:
+    """The body that creates an index. Nothing here changes for loading, so a crash leaves nothing to put back."""
+    fields = dict(FIELDS[kind])
+    settings: Json = {
+        "number_of_shards": shards if kind in ("stream", "sentences") else 1,
+        "refresh_interval": "60s",  # writers refresh when they finish
+        "translog.flush_threshold_size": "2gb",
+    }
+    settings |= {"auto_expand_replicas": "0-1"} if replicas is None else {"number_of_replicas": replicas}
+    if kind in WITH_VECTORS:
+        # `training` names the doc2vec model behind a vector: vectors of two trainings are never compared.
+        fields |= {"vector": engine.vector_mapping, "training": _KEYWORD}
+        settings |= engine.vector_settings
+    if kind == "stream":
+        settings |= {"analysis": ANALYSIS, "similarity": {"tf": _TF}}
+    mappings = {"dynamic": "strict", "_meta": {"byname_format": FORMAT}, "properties": fields}
+    return {"settings": {"index": settings}, "mappings": mappings}

@@ -1,0 +1,118 @@
+"""The records that every stage takes and gives. Times are whole seconds since 1970, UTC."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+CLASSES = {-1: "garbage", 0: "neutral", 1: "relevant", 2: "central"}
+GARBAGE, NEUTRAL, RELEVANT, CENTRAL = CLASSES
+
+
+class Document(NamedTuple):
+    id: str
+    time: int
+    title: str = ""
+    body: str = ""
+    source: str = ""
+    url: str = ""
+
+
+class Variant(NamedTuple):
+    """A name for an entity. A weak one, such as a bare surname, counts only where its context supports it."""
+
+    name: str
+    weight: float
+    origin: str
+    weak: bool = False
+
+
+@dataclass
+class Entity:
+    title: str
+    target_id: str = ""  # its name in a run file
+    language: str = "en"
+    basis: str = "title"  # what it was made from: "page", "description" or "title"
+    person: bool = False
+    variants: list[Variant] = field(default_factory=list)  # as derived, before the edits below
+    linked: list[str] = field(default_factory=list)  # related entities: the pages it links to,
+    cited: list[str] = field(default_factory=list)  # and the names in its text
+    profile: str = ""  # the plain text whose unigrams and bigrams describe it
+    aliases: list[str] = field(default_factory=list)
+    blocked: list[str] = field(default_factory=list)
+
+
+class Topic(NamedTuple):
+    """An entity that was asked for. `page` is the Wikipedia title to look up, if it can have one."""
+
+    title: str
+    target_id: str
+    page: str | None
+
+
+class Page(NamedTuple):
+    """A Wikipedia article, with what points to it."""
+
+    title: str
+    wikitext: str
+    redirects: list[str]
+    anchors: Counter[str]
+    item: str = ""  # its Wikidata id
+
+
+class Judgment(NamedTuple):
+    document: str
+    entity: str
+    rating: int
+
+
+class Assertion(NamedTuple):
+    """A row of a run. Rows of 2012 have no rating."""
+
+    document: str
+    entity: str
+    confidence: int
+    rating: int | None = None
+
+
+class Sentence(NamedTuple):
+    """`text` keeps the marks of `wiki-sentences`, as in `[Ada_Byron|she]`. `position` is its place in its source."""
+
+    text: str
+    persons: list[str]
+    position: int
+
+
+class Triple(NamedTuple):
+    subject: str
+    value: str
+    score: int | None = None
+
+
+class Skipped(NamedTuple):
+    """What a reader gives in place of a record. A fault makes the command fail; an empty item does not."""
+
+    reason: str
+    fault: str = ""
+
+
+@dataclass
+class LoadReport:
+    indexed: int = 0
+    reasons: Counter[str] = field(default_factory=Counter)  # why records were skipped
+    unchanged: int = 0  # files that were loaded before
+    faults: list[str] = field(default_factory=list)  # the first hundred
+    fault_count: int = 0
+
+    @property
+    def skipped(self) -> int:
+        return self.reasons.total()
+
+    def skip(self, skipped: Skipped) -> None:
+        self.reasons[skipped.reason] += 1
+        if skipped.fault:
+            self.fault(skipped.fault)
+
+    def fault(self, message: str) -> None:
+        self.fault_count += 1
+        if len(self.faults) < 100:
+            self.faults.append(message)
