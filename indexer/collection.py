@@ -38,7 +38,9 @@ class Collection:
         engine = Engine(self.settings)
         for index, version in self._formats(engine).items():
             if version > FORMAT:
-                raise BynameError(f"{index} has format {version}, and this Byname reads up to {FORMAT}. Upgrade Byname.")
+                raise BynameError(
+                    f"{index} has format {version}, and this Byname reads up to {FORMAT}. Upgrade Byname."
+                )
         return engine
 
     @property

@@ -80,7 +80,9 @@ class Dump:
 
     def _page(self, element: Any, space: str) -> DumpPage | None:
         title, number = element.findtext(f"{space}title") or "", element.findtext(f"{space}ns")
-        in_namespace = number.strip() != "0" if number else ":" in title and title.split(":")[0].lower() in self.namespaces
+        in_namespace = (
+            number.strip() != "0" if number else ":" in title and title.split(":")[0].lower() in self.namespaces
+        )
         revisions = element.findall(f"{space}revision")
         if in_namespace or not revisions:
             return None

@@ -55,7 +55,9 @@ class _Address:
                 if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.path + parts.query:
                     raise ValueError
             except ValueError:  # not quoted: it may hold a password
-                raise EngineError("The engine's URL must look like http://HOST:9200, with commas between nodes.") from None
+                raise EngineError(
+                    "The engine's URL must look like http://HOST:9200, with commas between nodes."
+                ) from None
             if parts.password:
                 user, password = unquote(parts.username or ""), unquote(parts.password)
             host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname

@@ -86,7 +86,9 @@ def read_rows(path: PathLike, layout: Layout[Record]) -> Iterator[Row[Record]]:
             if cells == header:  # files joined end to end
                 continue
             if len(cells) > width:
-                yield Row(number, None, f"has {len(cells)} cells under {width} headings. Quote cells that hold {separator!r}.")
+                yield Row(
+                    number, None, f"has {len(cells)} cells under {width} headings. Quote cells that hold {separator!r}."
+                )
                 continue
         try:
             yield Row(number, layout.parse(_arranged(cells, order)))
@@ -128,7 +130,9 @@ class _Shape(NamedTuple):
         titled = titles and len(titles) <= TITLE_ROWS and all(_is_title(cells, separator) for cells in titles)
         if separator == _BLANKS and len(layout.columns) < 3:  # "Ada Byron" is a name, not a name and a value
             fitting = []
-        return len(fitting) + tabbed * SAMPLE_LINES / 2 * bool(fitting), cls(separator, fitting[0] if titled and fitting else 0, None, 0)
+        return len(fitting) + tabbed * SAMPLE_LINES / 2 * bool(fitting), cls(
+            separator, fitting[0] if titled and fitting else 0, None, 0
+        )
 
 
 def _is_title(cells: list[str], separator: str) -> bool:

@@ -1,0 +1,66 @@
+"""What a collection holds."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from .collection import Collection
+from .engine import Json
+from .times import HOUR, hour_name
+
+
+@dataclass
+class Gap:
+    first: str
+    last: str
+    hours: int
+
+
+@dataclass
+class Status:
+    documents: int
+    sentences: int
+    facts: int
+    entities: int
+    hits: int
+    hours: int
+    first_hour: str | None
+    last_hour: str | None
+    gaps: list[Gap]
+
+
+def documents_by_hour(collection: Collection, query: Json | None = None) -> dict[int, int]:
+    """How many documents match in each hour that has any, by the hour's number, in order."""
+    counts: dict[int, int] = {}
+    hours: Json = {
+        "size": 10_000,
+        "sources": [{"hour": {"date_histogram": {"field": "@timestamp", "fixed_interval": "1h"}}}],
+    }
+    while True:
+        body = {"size": 0, "query": query or {"match_all": {}}, "aggs": {"hours": {"composite": hours}}}
+        found = collection.engine.search(collection.index("stream"), body).get("aggregations", {}).get("hours", {})
+        counts |= {bucket["key"]["hour"] // 1000 // HOUR: bucket["doc_count"] for bucket in found.get("buckets", [])}
+        if len(found.get("buckets", [])) < hours["size"]:
+            return counts
+        hours["after"] = found["after_key"]
+
+
+def index_status(collection: Collection) -> Status:
+    collection.refresh()
+    count = collection.engine.count
+    by_hour = documents_by_hour(collection)
+    hours = list(by_hour)
+    return Status(
+        documents=sum(by_hour.values()),
+        sentences=count(collection.index("sentences")),
+        facts=count(collection.index("facts")),
+        entities=count(collection.index("entities"), {"term": {"kind": "tracked"}}),
+        hits=count(collection.index("hits")),
+        hours=len(hours),
+        first_hour=hour_name(hours[0] * HOUR) if hours else None,
+        last_hour=hour_name(hours[-1] * HOUR) if hours else None,
+        gaps=[
+            Gap(hour_name((before + 1) * HOUR), hour_name((after - 1) * HOUR), after - before - 1)
+            for before, after in pairwise(hours)
+            if after - before > 1
+        ],
+    )

@@ -1,0 +1,114 @@
+"""`byname index`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...indexer.errors import BynameError
+from ...indexer.settings import Part
+from ..terminal import AsJson, print_json, print_load, say
+from . import collection_of, group
+
+app = group("Load documents, sentences and facts.")
+
+DayFirst = Annotated[
+    bool | None,
+    typer.Option("--day-first/--month-first", help="How to read 01/02/2024 in a file where no date settles it."),
+]
+
+
+@app.command()
+def stream(
+    context: typer.Context,
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders or feed URLs.")],
+    part: Annotated[str, typer.Option(metavar="I/N", help="Load only this client's share of the hours.")] = "1/1",
+    day_first: DayFirst = None,
+    as_json: AsJson = False,
+) -> None:
+    """Load hourly KBA folders, chunks, JSON Lines, CSV or TSV with a header, and RSS or Atom feeds.
+
+    Files that are already loaded are passed over, so an interrupted load can be run again.
+
+    Example: byname index stream corpus/ https://example.org/feed.xml
+    """
+    from ...indexer.stream import index_stream
+
+    report = index_stream(collection_of(context), paths, part=Part.parse(part), day_first=day_first)
+    print_load(report, "documents", as_json)
+
+
+@app.command()
+def sentences(
+    context: typer.Context,
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="wiki-sentences files or MediaWiki dumps.")],
+    as_json: AsJson = False,
+) -> None:
+    """Load Wikipedia sentences that mark persons, or derive them from a dump.
+
+    Example: byname index sentences wiki-sentences
+    """
+    from ...indexer.sentences import index_sentences
+
+    print_load(index_sentences(collection_of(context), paths), "sentences", as_json)
+
+
+@app.command()
+def facts(
+    context: typer.Context,
+    relation: Annotated[str, typer.Argument(help="Such as profession or nationality.")],
+    path: Annotated[Path, typer.Argument(help="A .kb file: a name and a value on each row.")],
+    as_json: AsJson = False,
+) -> None:
+    """Load the facts of one relation.
+
+    Example: byname index facts profession profession.kb
+    """
+    from ...indexer.facts import index_facts
+
+    print_load(index_facts(collection_of(context), relation, path), "facts", as_json)
+
+
+@app.command()
+def status(context: typer.Context, as_json: AsJson = False) -> None:
+    """Count what the collection holds, and show the hours that the stream covers and its gaps.
+
+    Example: byname index status
+    """
+    from dataclasses import asdict
+
+    from ...indexer.status import index_status
+
+    collection = collection_of(context)
+    found = index_status(collection)
+    if as_json:
+        return print_json(asdict(found))
+    say(f"Collection {collection.name}", bold=True)
+    for name in ("documents", "sentences", "facts", "entities", "hits"):
+        say(f"  {name:<10}{getattr(found, name):>13,}")
+    if not found.documents:
+        return say("The stream is empty. Load it with `byname index stream PATH`.")
+    missing = sum(gap.hours for gap in found.gaps)
+    say(f"Hours {found.first_hour} to {found.last_hour}: {found.hours:,} with documents, {missing:,} without.")
+    longest = sorted(found.gaps, key=lambda gap: -gap.hours)[:10]
+    if longest:
+        say(f"Gaps ({len(longest)} longest of {len(found.gaps):,}):")
+    for gap in sorted(longest, key=lambda gap: gap.first):
+        say(f"  {gap.first} to {gap.last}  {gap.hours:>6,} h")
+
+
+@app.command()
+def drop(
+    context: typer.Context,
+    yes: Annotated[bool, typer.Option("--yes", help="Confirm.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Delete the collection: its documents, entities, hits, corrections and models.
+
+    Example: byname --collection old index drop --yes
+    """
+    collection = collection_of(context)
+    if not yes:
+        raise BynameError(f"This deletes the whole collection {collection.name}. Add --yes to do it.")
+    dropped = collection.drop()
+    print_json({"dropped": dropped}) if as_json else say(f"Dropped {collection.name}: {len(dropped)} indices.")
