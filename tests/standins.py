@@ -1,0 +1,285 @@
+"""Loopback stand-ins for the services that tests may not call, built from their API documentation.
+
+Each is a context manager with a `url`, the `requests` that it has had, and `faults`: replies to give first.
+"""
+
+import difflib
+import hashlib
+import json
+import re
+import threading
+from collections import deque
+from email.utils import formatdate
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+
+class Request(NamedTuple):
+    method: str
+    target: str  # the path and the query, as sent
+    headers: dict  # by lower-case name
+    body: bytes
+
+    @property
+    def path(self):
+        return unquote(urlsplit(self.target).path)
+
+    @property
+    def params(self):
+        return dict(parse_qsl(urlsplit(self.target).query, keep_blank_values=True))
+
+
+class Reply(NamedTuple):
+    body: object = b""  # bytes, text, or a value to send as JSON
+    status: int = 200
+    headers: dict = {}  # noqa: RUF012
+    cut_at: int | None = None  # hang up after this many bytes of the body
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def respond(self):
+        standin = self.server.standin
+        body = self.rfile.read(int(self.headers.get("content-length", 0)))
+        request = Request(self.command, self.path, {name.lower(): value for name, value in self.headers.items()}, body)
+        standin.requests.append(request)
+        reply = (standin.faults.popleft() if standin.faults else None) or standin.answer(request)
+        content, headers = reply.body, dict(reply.headers)
+        if not isinstance(content, bytes | str):
+            content, headers = json.dumps(content), {"content-type": "application/json", **headers}
+        content = content.encode() if isinstance(content, str) else content
+        self.send_response(reply.status)
+        for name, value in {"content-length": len(content), **headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        if self.command != "HEAD":
+            self.wfile.write(content[: reply.cut_at])
+        self.close_connection |= reply.cut_at is not None
+
+    do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = respond
+
+    def log_message(self, *arguments):
+        pass
+
+
+class Server:
+    """Answers 404 unless a subclass knows better. `tls` is an `ssl.SSLContext`. A fault of None is a sound answer."""
+
+    path = ""
+
+    def __init__(self, tls=None):
+        self.requests, self.faults = [], deque()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.standin = self
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}{self.path}"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def answer(self, request):
+        return Reply("Not found", 404)
+
+
+def api_error(code, info="", **headers):
+    """A MediaWiki API's refusal, which has status 200."""
+    return Reply({"error": {"code": code, "info": info}}, 200, {k.replace("_", "-"): v for k, v in headers.items()})
+
+
+class Files(Server):
+    """A web server for feeds and downloads, with ETag, Last-Modified and Range. `put` gives the file's URL."""
+
+    def __init__(self, etags=True, ranges=True):
+        super().__init__()
+        self.files, self.etags, self.ranges = {}, etags, ranges
+        self._clock = 1_330_000_000
+
+    def put(self, name, content, content_type="application/octet-stream"):
+        self._clock += 60
+        content = content.encode() if isinstance(content, str) else content
+        headers = {"content-type": content_type, "last-modified": formatdate(self._clock, usegmt=True)}
+        if self.etags:
+            headers["etag"] = f'"{hashlib.md5(content).hexdigest()}"'
+        self.files[f"/{name}"] = content, headers
+        return f"{self.url}/{name}"
+
+    def answer(self, request):
+        if request.path not in self.files:
+            return super().answer(request)
+        (content, headers), asked = self.files[request.path], request.headers
+        validators = [headers.get("etag", ""), headers["last-modified"]]
+        if asked.get("if-none-match", asked.get("if-modified-since")) in validators:
+            return Reply(b"", 304, headers)
+        wanted = re.fullmatch(r"bytes=(\d+)-", asked.get("range", ""))
+        if wanted and self.ranges and asked.get("if-range", validators[1]) in validators:
+            start, size = int(wanted[1]), len(content)
+            if start >= size:
+                return Reply(b"", 416, {"content-range": f"bytes */{size}"})
+            return Reply(content[start:], 206, headers | {"content-range": f"bytes {start}-{size - 1}/{size}"})
+        return Reply(content, 200, headers)
+
+
+class Wikipedia(Server):
+    """MediaWiki's `action=query`. Lists and texts come `portion` at a time, so that continuation is needed."""
+
+    path = "/w/api.php"
+
+    def __init__(self, portion=500):
+        super().__init__()
+        self.pages, self.portion = {}, portion
+
+    def add(self, title, wikitext, item="", redirects=()):
+        """A page. One whose text is `#REDIRECT [[…]]` is a redirect."""
+        target = re.match(r"#REDIRECT \[\[([^\]#]+)#?([^\]]*)", wikitext)
+        page = {"pageid": self.pages.get(title, {}).get("pageid", len(self.pages) + 1), "title": title, "item": item}
+        self.pages[title] = page | {"text": wikitext, "to": target and target[1], "fragment": target and target[2]}
+        for redirect in redirects:
+            self.add(redirect, f"#REDIRECT [[{title}]]")
+
+    def answer(self, request):
+        params = request.params
+        if request.path != self.path or params.get("format") != "json":
+            return Reply("<!DOCTYPE html><title>Wikipedia</title>")
+        if params.get("action") != "query":
+            return api_error("badvalue", 'Unrecognized value for parameter "action".')
+        if params.get("list") == "search":
+            return self._search(params)
+        if params.get("formatversion") != "2":
+            return api_error("standin", "This stand-in writes pages in format version 2 only.")
+        asked = (params.get("titles") or params["pageids"]).split("|")
+        if len(asked) > 50:
+            return api_error("toomanyvalues", "Too many values supplied. The limit is 50.")
+        return Reply(self._query(asked, params))
+
+    def _query(self, asked, params):
+        by_id = {str(page["pageid"]): page for page in self.pages.values()}
+        shown, found = {}, []
+        for key in asked:
+            page = self.pages.get(key) if "titles" in params else by_id.get(key)
+            if page and page["to"] and "redirects" in params:
+                key, page = page["to"], self.pages.get(page["to"])
+            if page:
+                found.append(page)
+                shown[page["title"]] = {"pageid": page["pageid"], "ns": 0, "title": page["title"]}
+            else:
+                shown[key] = {"ns": 0, "title": key, "missing": True}
+        found.sort(key=lambda page: page["pageid"])  # not in the order asked
+        onward, modules = {}, params["prop"].split("|")
+        for module, prefix in (("revisions", "rv"), ("redirects", "rd"), ("linkshere", "lh")):
+            if module in modules and ("continue" not in params or f"{prefix}continue" in params):
+                entries = [(page["title"], entry) for page in found for entry in getattr(self, f"_{module}")(page)]
+                start, limit = int(params.get(f"{prefix}continue", 0)), params.get(f"{prefix}limit", "10")
+                end = start + min(self.portion, 500 if limit == "max" or prefix == "rv" else int(limit))
+                for title, entry in entries[start:end]:
+                    shown[title].setdefault(module, []).append(entry)
+                if end < len(entries):
+                    onward[f"{prefix}continue"] = str(end)
+        for page in found if "pageprops" in modules and "continue" not in params else ():
+            properties = {"wikibase_item": page["item"]} if page["item"] else {}
+            properties |= {"disambiguation": ""} if re.search(r"\{\{(disambig|hndis)", page["text"], re.I) else {}
+            shown[page["title"]] |= {"pageprops": properties} if properties else {}
+        state = {"continue": onward | {"continue": "||"}} if onward else {"batchcomplete": True}
+        return state | {"query": {"pages": list(shown.values())}}
+
+    def _revisions(self, page):
+        return [{"slots": {"main": {"contentmodel": "wikitext", "content": page["text"]}}}]
+
+    def _redirects(self, page):
+        return [
+            {"pageid": other["pageid"], "ns": 0, "title": other["title"]}
+            | ({"fragment": other["fragment"]} if other["fragment"] else {})
+            for other in self.pages.values()
+            if other["to"] == page["title"]
+        ]
+
+    def _linkshere(self, page):
+        link = re.compile(rf"\[\[{re.escape(page['title'])}[|\]#]")
+        return [{"pageid": p["pageid"]} for p in self.pages.values() if not p["to"] and link.search(p["text"])]
+
+    def _search(self, params):
+        query = params.get("srsearch", "").lower()
+        if not query or len(query) > 300:
+            return api_error("cirrussearch-query-too-long" if query else "missingparam")
+        words = re.findall(r"\w+", query)
+        texts = {title: f"{title} {page['text']}".lower() for title, page in self.pages.items() if not page["to"]}
+        titles = [title for title, text in texts.items() if all(word in text for word in words)]
+        titles.sort(key=lambda title: (query not in title.lower(), -sum(map(texts[title].count, words))))
+        about = {"totalhits": len(titles)}
+        if not titles and (close := difflib.get_close_matches(query, [t.lower().split(" (")[0] for t in texts], 1)):
+            about["suggestion"] = close[0]
+        limit = min(int(params.get("srlimit", 10)), 500)
+        hits = [{"ns": 0, "title": title, "pageid": self.pages[title]["pageid"]} for title in titles[:limit]]
+        return Reply({"batchcomplete": "", "query": {"searchinfo": about, "search": hits}})
+
+
+def statement(value, rank="normal"):
+    """A Wikibase statement of an item's id, of a (text, language) pair, or with None of "unknown value"."""
+    snak = {"snaktype": "somevalue"}
+    if isinstance(value, str):
+        item = {"entity-type": "item", "numeric-id": int(value[1:]), "id": value}
+        snak = {"snaktype": "value", "datavalue": {"value": item, "type": "wikibase-entityid"}}
+    elif value:
+        text = {"text": value[0], "language": value[1]}
+        snak = {"snaktype": "value", "datavalue": {"value": text, "type": "monolingualtext"}}
+    return {"mainsnak": snak, "type": "statement", "rank": rank}
+
+
+class Wikidata(Server):
+    """Wikibase's `action=wbgetentities`."""
+
+    path = "/w/api.php"
+
+    def __init__(self):
+        super().__init__()
+        self.items = {}
+
+    def add(self, id, label=None, aliases=(), language="en", **claims):
+        """An item, or more of one. A claim is a list of statements or of their values: `P31=["Q5"]`."""
+        item = self.items.setdefault(id, {"labels": {}, "aliases": {}, "claims": {}})
+        if label:
+            item["labels"][language] = {"language": language, "value": label}
+        if aliases:
+            item["aliases"][language] = [{"language": language, "value": alias} for alias in aliases]
+        for name, values in claims.items():
+            item["claims"][name] = [value if isinstance(value, dict) else statement(value) for value in values]
+        return id
+
+    def add_person(self, id, name, professions=(), nationalities=()):
+        """Professions are labels; nationalities map a country's label to its demonym."""
+        jobs = [self.add(f"Q{9000 + len(self.items)}", label.lower()) for label in professions]
+        countries = [
+            self.add(f"Q{9000 + len(self.items)}", country, P1549=[(demonym, "en")])
+            for country, demonym in dict(nationalities).items()
+        ]
+        return self.add(id, name, P31=["Q5"], P106=jobs, P27=countries)
+
+    def answer(self, request):
+        params = request.params
+        if request.path != self.path or (params.get("action"), params.get("format")) != ("wbgetentities", "json"):
+            return Reply("<!DOCTYPE html><title>Wikidata</title>")
+        ids = params["ids"].split("|")
+        if len(ids) > 50:
+            return api_error("toomanyvalues", "Too many values supplied. The limit is 50.")
+        if not all(re.fullmatch(r"Q\d+", id) for id in ids):
+            return api_error("no-such-entity", "Could not find an entity with the ID.")
+        return Reply({"entities": {id: self._entity(id, params) for id in ids}, "success": 1})
+
+    def _entity(self, id, params):
+        if id not in self.items:
+            return {"id": id, "missing": ""}
+        item, languages = dict(self.items[id]), params.get("languages", "").split("|")
+        if "languagefallback" in params and "en" in item["labels"]:
+            fallback = {language: item["labels"]["en"] | {"for-language": language} for language in languages}
+            item["labels"] = fallback | item["labels"]
+        for terms in ("labels", "aliases") if "languages" in params else ():
+            item[terms] = {language: term for language, term in item[terms].items() if language in languages}
+        return {"type": "item", "id": id} | {name: item[name] for name in params["props"].split("|")}
