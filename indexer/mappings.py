@@ -29,9 +29,10 @@ FIELDS: dict[str, dict[str, Json]] = {
         "folded": _WORDS,  # only in documents with loose accents, which the analyser cannot fold
     },
     "sentences": {
-        "text": {"type": "text", "index_options": "freqs"},
+        "text": {"type": "text", "index": False},  # a sentence is found by the persons that it marks
         "persons": _KEYWORD,
-        "position": {"type": "long", "index": False},
+        "position": {"type": "long", "index": False, "doc_values": False},
+        "article": _KEYWORD,  # only in the sentences of a person who was added by name
     },
     "entities": {
         "kind": _KEYWORD,  # "tracked" or "person"
@@ -40,12 +41,19 @@ FIELDS: dict[str, dict[str, Json]] = {
         "entity": _STORED,
         "profile": {"type": "text", "index": False},
     },
-    "values": {"relation": _KEYWORD, "value": _KEYWORD, "support": _INTEGER},
+    "values": {
+        "relation": _KEYWORD,
+        "value": _KEYWORD,
+        "support": _INTEGER,  # the single-valued persons and the pages behind the centroid
+        "describes": _KEYWORD,  # a page from `triples enrich` has these two fields, and no others
+        "page": _STORED,
+    },
     "facts": {
         "subject": _KEYWORD,
         "relation": _KEYWORD,
         "value": _KEYWORD,
         "names": _SHOWN,  # other words for the value, such as a country's demonym
+        "origin": _KEYWORD,  # "file" or "wikidata"
         "score": _INTEGER,
         "method": _KEYWORD,
     },
@@ -70,7 +78,7 @@ FIELDS: dict[str, dict[str, Json]] = {
         "unannounced": _FLAG,  # found by `watch`, and not yet printed
     },
     "corrections": {"id": _KEYWORD, "@timestamp": _DATE, "entity": _KEYWORD, "rating": _INTEGER},
-    "ledger": {"unwatched": _FLAG, "entry": _STORED},
+    "ledger": {"entry": _STORED},
 }
 WITH_VECTORS = ("stream", "sentences", "entities", "values")
 
