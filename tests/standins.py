@@ -7,12 +7,18 @@ import difflib
 import hashlib
 import json
 import re
+import tempfile
 import threading
 from collections import deque
+from contextlib import contextmanager
+from email import message_from_bytes
 from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
+
+from byname.tools import sample, world
 
 
 class Request(NamedTuple):
@@ -283,3 +289,56 @@ class Wikidata(Server):
         for terms in ("labels", "aliases") if "languages" in params else ():
             item[terms] = {language: term for language, term in item[terms].items() if language in languages}
         return {"type": "item", "id": id} | {name: item[name] for name in params["props"].split("|")}
+
+
+class Kibana(Server):
+    """The saved objects import API. `objects` holds what was imported, by type and id."""
+
+    def __init__(self, authorization=None, tls=None):
+        super().__init__(tls)
+        self.objects, self.authorization = {}, authorization
+
+    def answer(self, request):
+        if self.authorization and request.headers.get("authorization") != self.authorization:
+            return Reply({"statusCode": 401, "error": "Unauthorized", "message": "Unauthorized"}, 401)
+        if request.method != "POST" or not re.fullmatch(r"(/s/[\w-]+)?/api/saved_objects/_import", request.path):
+            return Reply({"statusCode": 404, "error": "Not Found", "message": "Not Found"}, 404)
+        form = message_from_bytes(f"content-type: {request.headers['content-type']}\r\n\r\n".encode() + request.body)
+        file = next(part for part in form.walk() if part.get_param("name", header="content-disposition") == "file")
+        if "kbn-xsrf" not in request.headers or not file.get_filename().endswith(".ndjson"):
+            return Reply({"statusCode": 400, "error": "Bad Request", "message": "No kbn-xsrf, or not .ndjson"}, 400)
+        objects = {(o["type"], o["id"]): o for o in map(json.loads, file.get_payload(decode=True).splitlines())}
+        known, errors = objects | self.objects, []
+        for (kind, id), saved in objects.items():
+            if any((reference["type"], reference["id"]) not in known for reference in saved["references"]):
+                errors.append({"type": kind, "id": id, "error": {"type": "missing_references"}})
+            elif (kind, id) in self.objects and request.params.get("overwrite") != "true":
+                errors.append({"type": kind, "id": id, "error": {"type": "conflict"}})
+        if errors:
+            return Reply({"success": False, "successCount": 0, "errors": errors})
+        self.objects |= objects
+        results = [{"type": kind, "id": id} for kind, id in objects]
+        return Reply({"success": True, "successCount": len(objects), "successResults": results})
+
+
+@contextmanager
+def sample_services():
+    """Starts every stand-in, filled with the sample's world, and gives the environment variables that lead to them."""
+    with Wikipedia() as wikipedia, Wikidata() as wikidata, Kibana() as kibana, Files() as files:
+        items = {}
+        for title, values in world.TEST.items():
+            professions = [value for value in values if value in world.PROFESSIONS]
+            countries = {value: world.DEMONYMS[value] for value in values if value in world.DEMONYMS}
+            items[title] = wikidata.add_person(f"Q{100 + len(items)}", title, professions, countries)
+        items[world.AUTHORITY.title] = wikidata.add("Q99", world.AUTHORITY.title, P31=["Q327333"])
+        for title, wikitext in sample.wikipedia_pages().items():
+            wikipedia.add(title, wikitext, items.get(title, ""))
+        with tempfile.TemporaryDirectory() as folder:
+            written = sample.write_sample(Path(folder))
+            for path in (written.sentences, *written.facts.values(), *written.train.values(), *written.test.values()):
+                files.put(path.name, path.read_bytes())
+        files.put("persons", "".join(f"{name}\tm.0\n" for name in world.TRAINING | world.TEST))
+        files.put("professions", "\n".join(world.PROFESSIONS))
+        files.put("nationalities", "\n".join(world.NATIONALITIES))
+        urls = {"WIKIPEDIA": wikipedia.url, "WIKIDATA": wikidata.url, "KIBANA": kibana.url, "WSDM": files.url}
+        yield {f"BYNAME_{name}_URL": url for name, url in urls.items()}
