@@ -4,7 +4,7 @@ import hashlib
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -126,14 +126,18 @@ class Collection:
             with self._locked(job, shared=False, busy=f"Another `{job}` is running on it"):
                 yield
 
+    def in_turn(self, step: str) -> AbstractContextManager[None]:
+        """Wait for other commands to finish a short step."""
+        return self._locked(step, shared=False, busy="Another command does not finish", seconds=600)
+
     @contextmanager
-    def _locked(self, name: str, shared: bool, busy: str) -> Iterator[None]:
+    def _locked(self, name: str, shared: bool, busy: str, seconds: float = 2) -> Iterator[None]:
         from filelock import ReadWriteLock, Timeout
 
         self.folder.parent.mkdir(parents=True, exist_ok=True)
         lock = ReadWriteLock(self.folder.with_name(f"{self.name}.{name.replace(' ', '-')}.lock"), is_singleton=False)
         try:
-            (lock.acquire_read if shared else lock.acquire_write)(timeout=2)
+            (lock.acquire_read if shared else lock.acquire_write)(timeout=seconds)
         except Timeout:
             lock.close()
             raise BynameError(f"The collection {self.name} is busy. {busy}: wait for that to end.") from None

@@ -56,6 +56,11 @@ def whole_number(cell: str, what: str, least: int, most: int) -> int:
     return int(found[1])
 
 
+def whole_cell(line: str) -> str:
+    """A line that is a single cell, without the quotes that a spreadsheet puts around it."""
+    return line[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', line) else line
+
+
 def read_table(path: PathLike, layout: Layout[Record]) -> Iterator[Record]:
     """The records of a table. The first row that does not fit is an InputError."""
     for row in read_rows(path, layout):
@@ -122,7 +127,7 @@ class _Shape(NamedTuple):
         tabbed = separator == "\t" and 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows)
         for number, cells in rows[:TITLE_ROWS]:
             if order := _header(cells, layout):
-                known = sum(place is not None for place in order)
+                known = sum(place is not None for place in order) + len(cells) / 1000
                 return 3 * SAMPLE_LINES + known, cls(separator, number + 1, order, len(cells))
         fitting = [number for number, cells in rows if _fits(cells, layout)]
         titles = [cells for number, cells in rows if fitting and number < fitting[0]]
@@ -158,7 +163,7 @@ def _header(cells: list[str], layout: Layout[Record]) -> list[int | None] | None
     headings = [heading(cell) for cell in cells]
     order = [next((headings.index(name) for name in names if name in headings), None) for names in layout.columns]
     required = order[: len(order) - layout.optional]
-    enough = sum(place is not None for place in order) >= min(2, len(order))
+    enough = len(set(order) - {None}) >= min(2, len(order))
     return order if enough and None not in required else None
 
 

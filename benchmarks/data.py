@@ -1,0 +1,45 @@
+"""Where the benchmarks find their data, and put their scratch files."""
+
+import lzma
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import orjson
+
+from byname.indexer.collection import Collection
+from byname.indexer.records import Document
+from byname.indexer.times import parse_time
+
+ROOT = Path(__file__).parent.parent
+DATA = Path(os.environ.get("BYNAME_DATA", ROOT.parent / "shared" / "data"))
+WORK = ROOT / ".bench"
+
+
+def news_split() -> int:
+    return parse_time((DATA / "news/split.txt").read_text())
+
+
+def news_documents(until: int | None = None) -> list[Document]:
+    with lzma.open(DATA / "news/documents.jsonl.xz") as lines:
+        rows = [orjson.loads(line) for line in lines]
+    documents = [Document(row["id"], parse_time(row["time"]), row["title"], row["body"], row["source"]) for row in rows]
+    return [document for document in documents if until is None or document.time < until]
+
+
+def wiki_sentences() -> Iterator[tuple[str, str]]:
+    """Each marked sentence, after the title of its article."""
+    with lzma.open(DATA / "triples/wiki-sentences.xz", "rt") as lines, lzma.open(DATA / "triples/wiki-sentences.origin.xz", "rt") as origins:
+        for line, origin in zip(lines, origins, strict=True):
+            yield origin.rstrip("\n").split("\t")[1], line.rstrip("\n")
+
+
+@contextmanager
+def scratch_collection(name: str, **settings: object) -> Iterator[Collection]:
+    collection = Collection(f"bench-{name}", **settings)
+    collection.drop()
+    try:
+        yield collection
+    finally:
+        collection.drop()

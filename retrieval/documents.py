@@ -1,0 +1,28 @@
+"""Stream documents by id."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from ..indexer.collection import Collection
+from ..indexer.engine import Json
+from ..indexer.records import Document
+from ..indexer.stream import document_of
+from ..indexer.times import from_iso
+
+TEXT_FIELDS = ["id", "@timestamp", "title", "body", "source", "url"]
+
+
+def _records(collection: Collection, ids: Iterable[str], fields: list[str]) -> Iterator[Json]:
+    ids = iter(ids)
+    while batch := list(islice(ids, 5000)):
+        body = {"query": {"terms": {"id": batch}}, "_source": fields}
+        yield from (hit["_source"] for hit in collection.engine.scan(collection.index("stream"), body, 10_000))
+
+
+def find_document(collection: Collection, id: str) -> Document | None:
+    return next(map(document_of, _records(collection, [id], TEXT_FIELDS)), None)
+
+
+def document_times(collection: Collection, ids: Iterable[str]) -> dict[str, int]:
+    """The time of each of these documents that the collection has."""
+    return {record["id"]: from_iso(record["@timestamp"]) for record in _records(collection, ids, ["id", "@timestamp"])}

@@ -1,0 +1,230 @@
+"""An entity's names: the paper's (section 2.2), and those that its text gives away."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from ..indexer import limits
+from ..indexer.records import Entity, Page, Variant
+from ..indexer.titles import without_qualifier
+from ..indexer.words import name_key
+from .terms import common_words
+
+PAPER_ORIGINS = ("title", "bold", "redirect", "anchor", "alias")
+
+PARTICLES = frozenset("of the and for on in de del della di da du des van von der den la le el al bin ibn y &".split())
+_SUFFIX = re.compile(r",? (?:Jr|Sr|II|III|IV)\.?$")
+_LEGAL_FORM = re.compile(r",? (?:Inc|Ltd|LLC|plc|Corp|Corporation|Company|Co|Group|GmbH|AG|S\.?A)\.?$", re.I)
+_BODIES = frozenset(
+    """academy agency airlines airport alliance association authority bank board bureau center centre church city club
+    college commission committee community company corp corporation council county court department exchange
+    federation festival foundation fund group holdings hospital hotel house inc industries institute international
+    island islands kingdom lake league library ltd market media ministry motors mount museum nation national nations
+    network new news north office organisation organization party press project records republic river school service
+    society south state states station street systems team technologies theatre times trust union united university
+    east west world""".split()
+)
+CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ŽΑ-ΩА-Я]"
+_WORD = rf"(?:(?:{CAPITAL}\.)+|{CAPITAL}[\w’'-]*\w)"
+NAME = rf"{_WORD}(?: (?:(?:of the|of|for|de|da|van|von|al|bin) |d['’])?{_WORD})*"
+_KNOWN_AS = re.compile(
+    r"\b(?:(?:known|referred to|abbreviated|shortened)(?: \w+ly| also| in English)*(?: as| to)?|also called|officially|"
+    rf"colloquially|informally|simply|(?:common|English) name for),? (?:the )?[\"“]?({NAME})(?: or (?:the )?({NAME}))?"
+)
+_BRACKETED = re.compile(r"\((?:abbreviated (?:as )?)?((?:[A-Z]\.){2,6}|[A-Z][A-Za-z]{0,5}[A-Z])[,;) ]")
+_PEOPLE_OF = re.compile(
+    rf"\b[Tt]he ((?:(?:North|South|East|West) )?{CAPITAL}[a-z]+) "
+    r"(?:government|economy|population|people|constitution|military|army|state|parliament|territory|coast)\b"
+)
+_ADJECTIVE = re.compile(r"(?:an|ese|ish|ch|i|ic|ss|ek|ot|ine|er)$")
+_LIFE = re.compile(r"\bborn\b|\b\d{3,4}\s*[–—-]\s*(?:\w+ ){0,2}(?:\d+, )?\d{3,4}\b")
+
+
+def paper_variants(title: str, bold: list[str], page: Page | None) -> list[Variant]:
+    """The title and bold names weigh 1; any other name, its share of the links. A redirect counts as one link."""
+    variants = [Variant(without_qualifier(title), 1.0, "title"), *(Variant(name, 1.0, "bold") for name in bold)]
+    if page:
+        redirects = Counter(map(without_qualifier, page.redirects))
+        links = redirects + page.anchors
+        counts: Counter[str] = Counter()
+        for name, count in links.items():
+            counts[_sense(name)] += count
+        for name, _ in links.most_common():
+            share = counts[_sense(name)] / links.total()
+            variants.append(Variant(name, round(share, 6), "redirect" if name in redirects else "anchor"))
+    return distinct(variants)
+
+
+def _sense(name: str) -> str:
+    """Equal for names that find the same mentions."""
+    return name_key(name) + ("!" if name.isupper() else "") + "".join(re.findall("[+#]", name))
+
+
+def distinct(variants: list[Variant]) -> list[Variant]:
+    """The first of each name."""
+    by_sense: dict[str, Variant] = {}
+    for variant in variants:
+        if name_key(variant.name) and len(variant.name) <= limits.NAME_CHARS:
+            by_sense.setdefault(_sense(variant.name), variant)
+    return list(by_sense.values())
+
+
+def is_person(title: str, text: str = "", infobox: dict[str, str] | None = None) -> bool:
+    """By the page if there is one, else by the look of the name."""
+    if infobox is not None:
+        pronouns = Counter(re.findall(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|[Ii]ts?)\b", text[:4000]))
+        personal = sum(count for pronoun, count in pronouns.items() if pronoun[0] not in "Ii")
+        if "birth_date" in infobox or personal > max(pronouns.total() * 0.6, 1):
+            return True
+        if len(text) > 1500 and not (_LIFE.search(text[:200]) and personal):
+            return False
+    words = _SUFFIX.sub("", without_qualifier(title)).split()
+    named = all(word[0].isupper() or word in PARTICLES - {"of", "the", "and", "for", "&"} for word in words)
+    return 2 <= len(words) <= 4 and named and _BODIES.isdisjoint(name_key(title).split()) and not words[0].isupper() or (
+        2 <= len(words) <= 4 and named and words[0].endswith(".") and _BODIES.isdisjoint(name_key(title).split())
+    )
+
+
+def all_variants(title: str, paper: list[Variant], text: str, person: bool, demonym: str = "") -> list[Variant]:
+    """The paper's variants, each marked if it is weak, and then the derived ones."""
+    name = without_qualifier(title)
+    derived = [*_lead_names(name, text), *_respelled(name)]
+    if person:
+        derived += _personal_names(name)
+    else:
+        derived += _short_forms(name, text)
+        derived += _acronyms([name, *(each.name for each in derived if each.origin == "short form")], text)
+        derived += _adjectives(name, text, demonym)
+    # A link's words may describe the page without naming it: "here", "her father", "the capital".
+    sure = {_sense(variant.name) for variant in derived if not variant.weak}
+    judged = [each._replace(weak=_sense(each.name) not in sure and _is_weak(each, name, person)) for each in paper]
+    return distinct(judged + derived)
+
+
+def _is_weak(variant: Variant, name: str, person: bool) -> bool:
+    if variant.origin == "title":
+        return False
+    words = name_key(variant.name).split()
+    if person and len(words) == 1 and words[0].isascii() and len(name.split()) > 1:
+        return True
+    if variant.origin != "anchor":
+        return len(variant.name) < 2 or (len(words) == 1 and words[0] in common_words() and not variant.name.isupper())
+    return variant.weight < 0.5 and not set(name_key(name).split()) <= set(words)
+
+
+def _lead_names(name: str, text: str) -> Iterator[Variant]:
+    """Other names in the sentence that defines the entity: "X (ABC), also known as Y, is …"."""
+    own = set(name_key(name).split()) - PARTICLES
+    for paragraph in text[:3000].split("\n\n")[:4]:
+        subject = re.match(r"(.{1,500}?) (?:is|was|are|were) (?:an?|the|one) (.{0,80})", paragraph)
+        opening = subject and re.match(rf"(?:The )?({NAME})", subject[1])
+        if not subject or not opening or own.isdisjoint(name_key(subject[1]).split()):
+            continue
+        outside = re.sub(r" ?\((?:[^()]|\([^()]*\))*\)", "", subject[1])
+        if outside.removeprefix("The ").split(",")[0] == opening[1] and own <= set(name_key(opening[1]).split()):
+            yield Variant(opening[1], 1.0, "lead")
+        for found in _KNOWN_AS.findall(subject[1]):
+            yield from (Variant(other, 0.8, "lead", other.lower() in common_words()) for other in found if other)
+        if other := re.match(rf"(?:The )?{re.escape(name)} or (?:the )?({NAME})", outside):
+            yield Variant(other[1], 0.8, "lead")
+        yield from (Variant(letters, 0.8, "acronym") for letters in _BRACKETED.findall(subject[1]))
+        return
+
+
+def _respelled(name: str) -> Iterator[Variant]:
+    for one, other in (("isation", "ization"), ("ization", "isation"), ("Centre", "Center"), ("Center", "Centre")):
+        if one in name:
+            yield Variant(name.replace(one, other), 1.0, "spelling")
+
+
+def _personal_names(name: str) -> Iterator[Variant]:
+    words = _SUFFIX.sub("", name).split()
+    if len(words) < 2 or " of " in name or " the " in name or re.search(r" [IVX]+$", " ".join(words)):
+        return
+    if (short := f"{words[0]} {words[-1]}") != name and len(words[0].strip(".")) > 1 and words[-2] not in PARTICLES:
+        yield Variant(short, 0.5, "short form", weak=_SUFFIX.search(name) is not None)
+    yield Variant(words[-1], 0.2, "surname", weak=True)
+
+
+def _count_alone(name: str, text: str) -> int:
+    """How often a name stands in a text without being part of a longer one."""
+    places = re.finditer(rf"{re.escape(name)}(?![\w-]| (?:of )?{CAPITAL})", text)
+    longer = re.compile(rf"(?:\w|\b(?!The |In ){CAPITAL}\w* (?:of )?)$")
+    return sum(not longer.search(text, max(place.start() - 30, 0), place.start()) for place in places)
+
+
+def _short_forms(name: str, text: str) -> Iterator[Variant]:
+    """Parts of the name that the page itself uses for it."""
+    if (bare := _LEGAL_FORM.sub("", name)) != name:
+        yield Variant(bare, 0.5, "short form", weak=" " not in bare)
+    words = name.split()
+    if not 2 <= len(words) <= 6:
+        return
+    full = text.count(name)
+    parts = {" ".join(words[:skipped] + words[skipped + 1 :]) for skipped in range(1, len(words) - 1)}
+    for part in sorted(parts):
+        if words[1] not in PARTICLES and len(re.findall(rf"{re.escape(part)}\b", text)) >= 2:
+            yield Variant(part, 0.5, "short form")
+    for part in (words[0], words[-1]):
+        own_word = part[0].isupper() and part.lower() not in _BODIES and part.lower() not in common_words()
+        if own_word and _count_alone(part, text) >= max(3, full):
+            yield Variant(part, 0.3, "short form", weak=True)
+
+
+def initials(name: str, particles: bool = False) -> str:
+    return "".join(word[0].upper() for word in name.split() if word[0].isalpha() and (particles or word[0].isupper()))
+
+
+def _acronyms(names: list[str], text: str) -> Iterator[Variant]:
+    for name in names:
+        for letters in dict.fromkeys((initials(name), initials(name, particles=True))):
+            used = len(re.findall(rf"{letters}(?<!\w{letters})\b", text)) if len(letters) > 1 else 0
+            if used >= (2 if len(letters) > 2 else 4):
+                yield Variant(letters, 0.5, "acronym", weak=len(letters) == 2 and used < 20)
+            elif len(letters) > 2 and len(text) < 5000:  # a long page would have used it
+                yield Variant(letters, 0.2, "acronym", weak=True)
+
+
+def _adjectives(name: str, text: str, demonym: str) -> Iterator[Variant]:
+    """Japanese for Japan, by its stem; Dutch for the Netherlands, by "the Dutch government"."""
+    found = re.findall(NAME, demonym)[:2]
+    *before, last = name.split()
+    if stem := re.match(r"[^\W\d_]{3}", last):
+        lead = "".join(f"{word} " for word in before) if "of" not in before else ""
+        attributive = re.findall(rf"{re.escape(lead + stem[0])}[a-z]*(?= [a-z]{{4}})", text)
+        for word, count in Counter(attributive).most_common(4):
+            shared = len(os.path.commonprefix([word.removeprefix(lead), last]))
+            akin = shared >= max(len(last) - 3, 3) and word.lower() not in common_words()
+            if count >= 3 and akin and word != lead + last and _ADJECTIVE.search(word):
+                found.append(word)
+                break
+    peoples = Counter(_PEOPLE_OF.findall(text))
+    for word, count in peoples.most_common(1):
+        # Only a country's own page has so much of one people; a city's or a party's would borrow its country's.
+        country = re.search(r"\b(?:country|sovereign|nation|republic|state in)\b", text[:600]) is not None
+        if count >= 3 and word != name and word.lower() not in common_words() and country and not found:
+            found.append(word)
+    return (Variant(word, 0.3, "adjective") for word in found)
+
+
+def active_variants(entity: Entity, paper: bool = False) -> list[Variant]:
+    """An entity's variants after the user's edits. With `paper`, only those that the paper would have."""
+    blocked = set(map(name_key, entity.blocked))
+    own = [variant for variant in entity.variants if not paper or variant.origin in PAPER_ORIGINS]
+    titled, others = own[:1], own[1:]
+    variants = distinct([*titled, *(Variant(alias, 1.0, "alias") for alias in entity.aliases), *others])
+    return [each._replace(weak=False) if paper else each for each in variants if name_key(each.name) not in blocked]
+
+
+def names_in(text: str) -> Counter[str]:
+    """The capitalised names in a text. A common word that only opens a sentence is not part of one."""
+    names: Counter[str] = Counter()
+    for found in re.finditer(NAME, text):
+        words = re.sub(r"['’]s$", "", found[0]).split()
+        rank = common_words().get(words[0].lower())
+        if rank is not None and (len(words) == 1 or rank < 100) and words[0] != "New":
+            words = words[1:]
+        if words and words[0][0].isupper() and len(words[0] if len(words) == 1 else "many") > 1:
+            names[" ".join(words)] += 1
+    return names
