@@ -126,7 +126,8 @@ class _Shape(NamedTuple):
         # A tab is never part of a name, as a comma or a blank may be: one bad row must not switch the separator.
         tabbed = separator == "\t" and 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows)
         for number, cells in rows[:TITLE_ROWS]:
-            if order := _header(cells, layout):
+            prose = separator == _BLANKS and len(cells) > 2 * len(layout.columns)  # may use the headings as words
+            if not prose and (order := _header(cells, layout)):
                 known = sum(place is not None for place in order) + len(cells) / 1000
                 return 3 * SAMPLE_LINES + known, cls(separator, number + 1, order, len(cells))
         fitting = [number for number, cells in rows if _fits(cells, layout)]
