@@ -23,7 +23,7 @@ class Fact(NamedTuple):
     relation: str
     value: str
     names: tuple[str, ...] = ()  # other words for the value
-    origin: str = "file"
+    origin: str = ""  # "file" or "wikidata", if it is stored
     score: int | None = None
     method: str | None = None
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..indexer.collection import Collection, key_id
-from ..indexer.facts import Fact, count_by
+from ..indexer.facts import Fact, count_by, find_facts
 from ..indexer.marks import MARK
 from ..indexer.records import Sentence
 from ..indexer.titles import clean_title, without_qualifier
@@ -75,6 +75,15 @@ def by_person(facts: Iterable[Fact]) -> dict[tuple[str, str], list[Fact]]:
     for fact in facts:
         groups[fact.subject, fact.relation].setdefault(fact.value.casefold(), fact)
     return {key: [group[value] for value in sorted(group)] for key, group in groups.items()}
+
+
+def with_other_values(collection: Collection, facts: Sequence[Fact]) -> list[list[Fact]]:
+    """The facts by subject and relation, together with the stored ones: a score is relative to all of them."""
+    asked = by_person(facts)
+    subjects = sorted({subject for subject, _ in asked})
+    batches = (subjects[start : start + BATCH_PERSONS] for start in range(0, len(subjects), BATCH_PERSONS))
+    stored = [fact for batch in batches for fact in find_facts(collection, subject=batch) if fact[:2] in asked]
+    return list(by_person([*stored, *facts]).values())
 
 
 def single_valued(facts: Iterable[Fact], most: int = MOST_PERSONS, seed: int = 0) -> dict[tuple[str, str], list[str]]:

@@ -1,0 +1,153 @@
+"""The triple side's rows of the speed table. Each function gives our seconds and the baseline's.
+
+Alone: `python -m benchmarks.triples_speed URL [sentences] [cossim] [recipes]`.
+"""
+
+import os
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from byname.indexer.bulk import Bulk
+from byname.indexer.collection import Collection, key_id
+from byname.indexer.engine import Json, Vector, cosine_of
+from byname.indexer.facts import Fact, find_facts
+from byname.indexer.files import open_bytes
+from byname.indexer.marks import MARK
+from byname.indexer.sentences import index_sentences
+from byname.retrieval.persons import by_person, single_valued
+from byname.retrieval.vectors import person_vectors
+from byname.scoring.triples import embed, score_facts
+from byname.scoring.triples.doc2vec import Corpus, ParagraphVectors, settings_for
+from byname.scoring.triples.embedding import centroid, write_corpus
+from byname.scoring.triples.paper import map_scores
+from byname.scoring.triples.space import require_space
+
+from .data import WORK, scratch_collection
+from .triples_data import RELATIONS, SENTENCES, loaded_collection
+
+HELD_OUT = 5  # one single-valued person in so many
+
+
+def _stock_bulk(collection: Collection, url: str, actions: Iterator[Json]) -> None:
+    if collection.engine.name == "OpenSearch":
+        from opensearchpy import OpenSearch as Client
+        from opensearchpy import helpers
+    else:
+        from elasticsearch import Elasticsearch as Client
+        from elasticsearch import helpers
+    helpers.bulk(Client(url), actions)
+
+
+def sentences(url: str, work: Path) -> tuple[float, float]:
+    """`index sentences` beside stock `helpers.bulk`, with the same file, mapping and ids."""
+    work.mkdir(parents=True, exist_ok=True)
+    path = work / "wiki-sentences"
+    with open_bytes(SENTENCES) as packed, path.open("wb") as plain:
+        shutil.copyfileobj(packed, plain)
+
+    def actions(index: str) -> Iterator[Json]:
+        with path.open(encoding="utf-8") as lines:
+            for number, line in enumerate(lines, 1):
+                text = line.strip()
+                persons = list({title.replace("_", " ") for title, _ in MARK.findall(text)})
+                yield {"_index": index, "_id": key_id(text), "text": text, "persons": persons, "position": number}
+
+    with scratch_collection("sentences", url=url) as collection:
+        start = time.perf_counter()
+        _stock_bulk(collection, url, actions(collection.create("sentences")))
+        collection.refresh("sentences")
+        baseline, expected = time.perf_counter() - start, collection.engine.count(collection.index("sentences"))
+    with scratch_collection("sentences", url=url) as collection:
+        start = time.perf_counter()
+        index_sentences(collection, [path])
+        ours = time.perf_counter() - start
+        assert collection.engine.count(collection.index("sentences")) == expected
+    path.unlink()
+    return ours, baseline
+
+
+def _score_person_by_person(collection: Collection) -> None:
+    """One kNN request a person, over the centroids of that person's values. Reading and writing are batched."""
+    space, engine = require_space(collection), collection.engine
+    facts_of: dict[str, list[list[Fact]]] = {}
+    for (person, _), group in by_person(find_facts(collection)).items():
+        facts_of.setdefault(person, []).append(group)
+    vectors = person_vectors(collection, space.training, list(facts_of))
+    with Bulk(engine) as bulk:
+        for person, groups in facts_of.items():
+            found = {}
+            if person in vectors:
+                values = [fact.value for group in groups for fact in group]
+                filters = [{"term": {"training": space.training}}, {"terms": {"value": values}}]
+                body = engine.nearest(vectors[person], filters, len(values)) | {"_source": ["value"]}
+                hits = engine.search(collection.index("values"), body)["hits"]["hits"]
+                found = {hit["_source"]["value"]: cosine_of(hit) for hit in hits}
+            for group in groups:
+                for fact, score in zip(group, map_scores([found.get(f.value) for f in group], "lin"), strict=True):
+                    record = fact._asdict() | {"score": score, "method": "baseline"}
+                    bulk.index(collection.index("facts"), fact.id, record)
+    collection.refresh("facts")
+
+
+def cossim(url: str, work: Path) -> tuple[float, float]:
+    """`triples score --method cossim` on every stored fact, beside one kNN request a person."""
+    with loaded_collection("cossim", url=url) as collection:
+        embed(collection)
+        return time_cossim(collection)
+
+
+def time_cossim(collection: Collection) -> tuple[float, float]:
+    start = time.perf_counter()
+    _score_person_by_person(collection)
+    baseline, expected = time.perf_counter() - start, {fact.id: fact.score for fact in find_facts(collection)}
+    start = time.perf_counter()
+    score_facts(collection, "cossim")
+    ours = time.perf_counter() - start
+    # A cosine on the edge between two scores may round either way.
+    assert sum(fact.score != expected[fact.id] for fact in find_facts(collection)) <= len(expected) / 1000
+    return ours, baseline
+
+
+def _nearest_centroid(vectors: Mapping[str, Vector], facts: list[Fact]) -> float:
+    """How often a held-out single-valued person is nearest to the centroid of the right value."""
+    groups = list(single_valued(fact for fact in facts if fact.subject in vectors).values())
+    held = [persons[HELD_OUT - 1 :: HELD_OUT] for persons in groups]
+    kept = [sorted(set(persons) - set(out)) for persons, out in zip(groups, held, strict=True)]
+    centroids = np.array([centroid(vectors[person] for person in persons) for persons in kept])
+    return float(np.mean([(centroids @ vectors[p]).argmax() == right for right, out in enumerate(held) for p in out]))
+
+
+def recipes(url: str, work: Path) -> tuple[float, float]:
+    """The fast recipe beside gensim with the paper's settings, on the same texts and with every core."""
+    from gensim.models.doc2vec import Doc2Vec
+
+    work.mkdir(parents=True, exist_ok=True)
+    with loaded_collection("recipes", url=url) as collection, tempfile.TemporaryFile(dir=work) as file:
+        corpus = Corpus(file)
+        persons, _ = write_corpus(collection, corpus)
+        facts = {relation: list(find_facts(collection, relation=relation)) for relation in RELATIONS}
+        start = time.perf_counter()
+        _, fast = ParagraphVectors.train(corpus, "fast")
+        ours, start = time.perf_counter() - start, time.perf_counter()
+        settings = settings_for("paper", "dbow", corpus.counts.total())
+        paper: Any = Doc2Vec(corpus, workers=os.cpu_count() or 1, **settings)
+        baseline = time.perf_counter() - start
+    for name, vectors in (("fast", fast), ("paper", paper.dv)):
+        by_name = {persons[tag]: vectors[tag] for tag in fast}
+        right = (f"{relation} {_nearest_centroid(by_name, facts[relation]):.3f}" for relation in RELATIONS)
+        print(f"Held-out persons named by the nearest centroid, {name} recipe:", ", ".join(right), flush=True)
+    return ours, baseline
+
+
+if __name__ == "__main__":
+    for job in (sentences, cossim, recipes):
+        if job.__name__ in sys.argv[2:] or len(sys.argv) == 2:
+            ours, baseline = job(sys.argv[1], WORK)
+            print(f"{job.__name__}: {ours:.1f} s against {baseline:.1f} s, {baseline / ours:.1f} times as fast")
