@@ -41,10 +41,10 @@ for _name in ("opensearch", "elastic_transport"):
     logging.getLogger(_name).addHandler(logging.NullHandler())
 
 
-class _Address:
+class Address:
     """Node URLs without their secrets, and the header that carries those."""
 
-    def __init__(self, urls: str, settings: Settings) -> None:
+    def __init__(self, urls: str, settings: Settings, example: str = "http://HOST:9200") -> None:
         self.urls: list[str] = []
         self.ca_file = str(settings.ca_file) if settings.ca_file else None
         user, password = settings.user, settings.password
@@ -55,9 +55,7 @@ class _Address:
                 if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.path + parts.query:
                     raise ValueError
             except ValueError:  # not quoted: it may hold a password
-                raise EngineError(
-                    "The engine's URL must look like http://HOST:9200, with commas between nodes."
-                ) from None
+                raise EngineError(f"The URL must look like {example}, with commas between nodes.") from None
             if parts.password:
                 user, password = unquote(parts.username or ""), unquote(parts.password)
             host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
@@ -88,7 +86,7 @@ class _OpenSearch:
     vector_mapping: Json = {"type": "binary", "doc_values": True}  # noqa: RUF012
     vector_settings: Json = {}  # noqa: RUF012
 
-    def __init__(self, address: _Address) -> None:
+    def __init__(self, address: Address) -> None:
         import opensearchpy
 
         self.address, self.library = address, opensearchpy
@@ -110,7 +108,7 @@ class _OpenSearch:
         try:
             return orjson.loads(answer[2])
         except orjson.JSONDecodeError:
-            raise refusal(404, None) from None
+            raise refusal(200, None) from None
 
     def open_snapshot(self, index: str) -> tuple[str, str]:
         return f"/{index}/_search/point_in_time", "pit_id"
@@ -137,9 +135,12 @@ class _Elasticsearch:
         "index_options": {"type": "flat"},
     }  # fmt: skip
 
-    def __init__(self, address: _Address, version: str) -> None:
+    def __init__(self, address: Address, version: str) -> None:
         import elasticsearch
-        from elasticsearch.serializer import OrjsonSerializer
+
+        class Serializer(elasticsearch.JsonSerializer):  # not every release of the client has one for orjson
+            def json_loads(self, data: bytes) -> Any:
+                return orjson.loads(data)
 
         release = tuple(int(number) for number in version.split(".")[:2])
         if release < (9, 0):
@@ -150,17 +151,20 @@ class _Elasticsearch:
         tls: Json = {"ca_certs": address.ca_file} if address.ca_file and address.urls[0].startswith("https") else {}
         self.client = elasticsearch.Elasticsearch(
             address.urls, headers=address.headers, request_timeout=TIMEOUT, max_retries=0,
-            serializer=OrjsonSerializer(), **tls,
+            serializer=Serializer(), **tls,
         )  # fmt: skip
 
     def send(self, method: str, path: str, params: Json, body: bytes | None, content_type: str) -> Json:
         headers = {"accept": "application/json"} | ({"content-type": content_type} if body else {})
         try:
-            return self.client.perform_request(method, path, params=params, headers=headers, body=body).body
+            answer = self.client.perform_request(method, path, params=params, headers=headers, body=body).body
         except self.library.ApiError as error:
             raise refusal(error.meta.status, error.body) from None
         except self.library.TransportError as error:
             raise self.address.unreachable(error) from None
+        if not isinstance(answer, dict):  # such as a proxy's page
+            raise refusal(200, None)
+        return answer
 
     def open_snapshot(self, index: str) -> tuple[str, str]:
         return f"/{index}/_pit", "id"
@@ -183,6 +187,8 @@ def refusal(status: int, answer: object) -> EngineError:
     error = answer.get("error") if isinstance(answer, dict) else None
     if status == 401:
         return EngineError("The engine refused the credentials. Check BYNAME_API_KEY or BYNAME_PASSWORD.", status)
+    if not isinstance(error, dict) and status in _PASSING:  # from a proxy in front of it
+        return EngineError(f"The engine's URL answered {status}. Run the command again when it has recovered.", status)
     if not isinstance(error, dict):
         return EngineError(f"The engine's URL answered {status}, and not as a search engine. Check --url.", status)
     cause = (error.get("root_cause") or [error])[0]
@@ -190,7 +196,11 @@ def refusal(status: int, answer: object) -> EngineError:
     if kind == "cluster_block_exception" and ("read-only" in reason or "FORBIDDEN" in reason):
         advice = "Free some disk space or lift the block, then run the command again."
         return EngineError(f"The engine has made its indices read-only ({reason}). {advice}", 403, kind)
-    advice = " Run the command again when it has recovered." if status in _PASSING or status >= 500 else ""
+    if kind == "security_exception":
+        advice = "Byname needs `monitor` on the cluster, and `all` on the indices `byname.*`."
+        return EngineError(f"The credentials lack a privilege ({reason}). {advice}", status, kind)
+    restarted = kind == "search_context_missing_exception"
+    advice = " Run the command again when it has recovered." if restarted or status in _PASSING or status >= 500 else ""
     return EngineError(f"The engine answered {status}, {kind}: {reason}.{advice}", status, kind)
 
 
@@ -214,7 +224,7 @@ class Engine:
 
     def __init__(self, settings: Settings) -> None:
         self.patience = settings.patience
-        self.address = _Address(settings.url or node.start_node(settings.home).url, settings)
+        self.address = Address(settings.url or node.start_node(settings.home).url, settings)
         self._dialect: _OpenSearch | _Elasticsearch = _OpenSearch(self.address)
         about = self._greet()
         self.version: str = about["version"]["number"]
@@ -299,8 +309,8 @@ class Engine:
         path, key = self._dialect.open_snapshot(index)
         snapshot = self.request("POST", path, keep_alive=KEEP_ALIVE)[key]
         # Elasticsearch adds `_shard_doc` to a sort that lacks it, and then wants a value for it.
+        after = after and [*after[: len(body["sort"])], 2**63 - 1]
         body["sort"] = [*body.get("sort", []), {"_shard_doc": "asc"}]
-        after = after and [*after, 2**63 - 1]
         try:
             while True:
                 page = {**body, "pit": {"id": snapshot, "keep_alive": KEEP_ALIVE}}
@@ -323,7 +333,12 @@ class Engine:
 
     def nearest(self, vector: Vector, filters: list[Json], k: int) -> Json:
         """A search body for the `k` exact nearest by cosine. The filters must admit only documents with a vector."""
-        unit = (vector / np.linalg.norm(vector)).tolist()
+        if not 1 <= k <= MAX_HITS:
+            raise EngineError(f"The engine finds from 1 to {MAX_HITS:,} nearest vectors at a time, not {k:,}.", 400)
+        length = np.linalg.norm(vector)
+        if not 0 < length < np.inf:
+            raise EngineError("A vector without a direction has no cosine. Run `byname triples embed` again.", 400)
+        unit = (vector / length).tolist()
         return {"query": self._dialect.nearest(unit, filters, k), "size": k, "track_total_hits": False}
 
 

@@ -6,9 +6,12 @@ Each is a context manager with a `url`, the `requests` that it has had, and `fau
 import difflib
 import hashlib
 import json
+import os
 import re
+import ssl
 import tempfile
 import threading
+import traceback
 from collections import deque
 from contextlib import contextmanager
 from email import message_from_bytes
@@ -17,6 +20,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
+
+import httpx
 
 from byname.tools import sample, world
 
@@ -52,7 +57,11 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
         request = Request(self.command, self.path, {name.lower(): value for name, value in self.headers.items()}, body)
         standin.requests.append(request)
-        reply = (standin.faults.popleft() if standin.faults else None) or standin.answer(request)
+        try:
+            reply = (standin.faults.popleft() if standin.faults else None) or standin.answer(request)
+        except Exception as error:  # a 400, because clients wait out a 500 or a dropped connection
+            traceback.print_exc()
+            reply = Reply({"error": {"type": "standin_failed", "reason": repr(error)}}, 400)
         content, headers = reply.body, dict(reply.headers)
         if not isinstance(content, bytes | str):
             content, headers = json.dumps(content), {"content-type": "application/json", **headers}
@@ -319,6 +328,58 @@ class Kibana(Server):
         self.objects |= objects
         results = [{"type": kind, "id": id} for kind, id in objects]
         return Reply({"success": True, "successCount": len(objects), "successResults": results})
+
+
+class Proxy(Server):
+    """Stands in front of the real engine, and spoils as many of the next answers as it is told to.
+
+    `rejections` bulk requests have every other item refused with 429, and not written. `partial` searches lose a hit
+    and report a failed shard; `timeouts` searches lose a hit and report a timeout.
+    """
+
+    def __init__(self, upstream, tls=None):
+        super().__init__(tls)
+        trust = ssl.create_default_context(cafile=os.environ.get("BYNAME_CA_FILE")) if "https:" in upstream else False
+        self.upstream = httpx.Client(base_url=upstream.split(",")[0], verify=trust, trust_env=False, timeout=120)
+        self.rejections = self.partial = self.timeouts = 0
+
+    def __exit__(self, *error):
+        super().__exit__(*error)
+        self.upstream.close()
+
+    def forward(self, request):
+        headers = {name: value for name, value in request.headers.items() if name in _FORWARDED}
+        answer = self.upstream.request(request.method, request.target, headers=headers, content=request.body)
+        headers = {name: value for name, value in answer.headers.items() if name in _FORWARDED}
+        return Reply(answer.json(), answer.status_code, headers)
+
+    def answer(self, request):
+        if request.path.endswith("/_bulk") and self.rejections:
+            self.rejections -= 1
+            return self._reject_items(request)
+        reply = self.forward(request)
+        if request.path.endswith(("/_search", "/_msearch")) and reply.status == 200 and (self.partial or self.timeouts):
+            found = reply.body.get("responses", [reply.body])[0]
+            del found["hits"]["hits"][-1:]
+            if self.partial:
+                self.partial -= 1
+                found["_shards"] |= {"successful": found["_shards"]["total"] - 1, "failed": 1}
+            else:
+                self.timeouts -= 1
+                found["timed_out"] = True
+        return reply
+
+    def _reject_items(self, request):
+        lines = iter(request.body.splitlines(keepends=True))
+        items = [line if "delete" in json.loads(line) else line + next(lines) for line in lines]
+        reply = self.forward(request._replace(body=b"".join(items[1::2]))) if items[1::2] else None
+        written = iter(reply.body["items"] if reply else ())
+        refused = {"index": {"status": 429, "error": {"type": "es_rejected_execution_exception", "reason": "full"}}}
+        outcomes = [next(written) if number % 2 else refused for number in range(len(items))]
+        return Reply({"errors": True, "items": outcomes}, 200, reply.headers if reply else {})
+
+
+_FORWARDED = ("accept", "authorization", "content-type", "x-elastic-product")
 
 
 @contextmanager
