@@ -153,10 +153,12 @@ class ParagraphVectors:
         start, locks = vector.copy(), np.ones(1, np.float32)
         kind = "dbow" if model.sg else "dm_concat" if model.dm_concat else "dm"
         step = getattr(doc2vec, f"train_document_{kind}")
+        # Left to make its own scratch arrays, gensim frees them before it uses them.
+        scratch = [np.zeros(model.layer1_size, np.float32) for _ in range(1 if model.sg else 2)]
         for alpha in np.linspace(model.alpha, model.min_alpha, model.epochs).tolist():
             for chunk in _chunks(known):
                 step(
-                    model, chunk, [0], alpha,
+                    model, chunk, [0], alpha, *scratch,
                     learn_words=False, learn_hidden=False, doctag_vectors=vector, doctags_lockf=locks,
                 )  # fmt: skip
         # Frequent words are mostly sampled away. If all were, the vector is still its random start.
