@@ -6,11 +6,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..indexer.collection import Collection
-from ..indexer.engine import Json, Vector
+from ..indexer.engine import Json
 from ..indexer.records import Document, Entity, Variant
 from ..indexer.stream import document_of
 from ..indexer.times import iso
 from .matcher import spellings
+from .reading import Embedding
 from .variants import active_variants
 
 FIELDS = ("title", "body", "folded")
@@ -23,14 +24,13 @@ class Candidate(NamedTuple):
     document: Document
     index: str
     key: str  # its `_id`
-    training: str = ""  # of its vector, if it has one
-    vector: Vector | None = None
+    embedding: Embedding | None = None
 
 
 def candidate_of(collection: Collection, hit: Json) -> Candidate:
     record = hit["_source"]
-    vector = collection.engine.unpack(record["vector"]) if record.get("vector") else None
-    return Candidate(document_of(record), hit["_index"], hit["_id"], record.get("training", ""), vector)
+    embedding = Embedding(record["training"], collection.engine.unpack(record["vector"])) if record.get("vector") else None
+    return Candidate(document_of(record), hit["_index"], hit["_id"], embedding)
 
 
 def _phrase(words: tuple[str, ...], **options: float) -> Json:

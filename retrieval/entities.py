@@ -24,9 +24,9 @@ def entity_keys(entity: Entity) -> list[str]:
     return sorted({title_key(entity.title), title_key(entity.target_id or entity.title)})
 
 
-def name_keys(entity: Entity) -> set[str]:
-    """Its sure names. Entities that share one are namesakes."""
-    return {"name:" + name_key(variant.name) for variant in active_variants(entity) if not variant.weak}
+def namesake_key(entity: Entity) -> str:
+    """Equal for entities whose titles differ only in the qualifier."""
+    return "name:" + name_key(without_qualifier(entity.title))
 
 
 def store_entities(collection: Collection, entities: Iterable[Entity]) -> None:
@@ -34,7 +34,7 @@ def store_entities(collection: Collection, entities: Iterable[Entity]) -> None:
         for entity in entities:
             fields = asdict(entity) | {"variants": [list(variant) for variant in entity.variants]}
             record = {"kind": "tracked", "title": entity.title, "profile": fields.pop("profile"), "entity": fields}
-            record["keys"] = entity_keys(entity) + sorted(name_keys(entity))
+            record["keys"] = [*entity_keys(entity), namesake_key(entity)]
             bulk.update(collection.create("entities"), entity_id(entity.title), record, upsert=True)
     collection.refresh("entities")
 
@@ -44,9 +44,11 @@ def entity_of(record: Json) -> Entity:
     return Entity(**fields, profile=record.get("profile", ""))
 
 
-def tracked_entities(collection: Collection, keys: Iterable[str] | None = None, profiles: bool = True) -> list[Entity]:
-    """All of them, or those with one of the `keys`, in order of title."""
-    query = TRACKED if keys is None else {"terms": {"keys": sorted(keys)}}
+def tracked_entities(collection: Collection, keys: Iterable[str] | None = None, but: Iterable[str] = (), profiles: bool = True) -> list[Entity]:
+    """All of them, or those with one of the `keys`, in order of title. `but` lists titles to leave out."""
+    query: Json = TRACKED if keys is None else {"terms": {"keys": sorted(set(keys))}}
+    if but := list(but):
+        query = {"bool": {"filter": query, "must_not": {"terms": {"title": but}}}}
     body = {"query": query, "_source": ["entity", "profile"] if profiles else ["entity"]}
     found = collection.engine.scan(collection.index("entities"), body, 200)
     return sorted((entity_of(hit["_source"]) for hit in found if "_source" in hit), key=lambda entity: entity.title)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,12 +21,17 @@ _BREAK = "\n\n"
 _SENTENCE_END = re.compile(r"""[.!?](?<![\s.][A-Z]\.)(?<!\s[A-Z][a-z]\.)["'”’)]*\s+(?=["'`“‘(]*[^\W\da-z])|\n\s*\n|[。！？]""")
 
 
+class Embedding(NamedTuple):
+    training: str
+    vector: NDArray[np.float32]
+
+
 class Reading(Words):
     """The title and the body as one text. No name reaches across the empty line between them."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, embedding: Embedding | None = None) -> None:
         super().__init__(document.title + _BREAK + document.body)
-        self.document = document
+        self.document, self.embedding = document, embedding
         self.body_start = len(document.title) + len(_BREAK)
 
     @cached_property

@@ -116,7 +116,7 @@ def _add_from_dump(added: Added, wanted: list[Topic], dump: Dump, text: str) -> 
 
 
 def _add_from_wikipedia(collection: Collection, added: Added, wanted: list[Topic], named: list[Topic], language: str) -> None:
-    from ..indexer.wikipedia import Ambiguous, Wikipedia
+    from ..indexer.wikipedia import AmbiguousTitle, Wikipedia
 
     wikis: dict[str, Wikipedia] = {}
     with progress.task("Entities", len(wanted)) as advance:
@@ -125,7 +125,7 @@ def _add_from_wikipedia(collection: Collection, added: Added, wanted: list[Topic
             wiki = wikis[code] = wikis.get(code) or Wikipedia(collection.settings.home, code)
             try:
                 page = wiki.page(topic.page) if topic.page else None
-            except Ambiguous as error:
+            except AmbiguousTitle as error:
                 added.faults.append(str(error))
                 continue
             if page:

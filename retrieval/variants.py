@@ -32,7 +32,7 @@ _KNOWN_AS = re.compile(
     r"\b(?:(?:known|referred to|abbreviated|shortened)(?: \w+ly| also| in English)*(?: as| to)?|also called|officially|"
     rf"colloquially|informally|simply|(?:common|English) name for),? (?:the )?[\"“]?({NAME})(?: or (?:the )?({NAME}))?"
 )
-_BRACKETED = re.compile(r"\((?:abbreviated (?:as )?)?((?:[A-Z]\.){2,6}|[A-Z][A-Za-z]{0,5}[A-Z])[,;) ]")
+_BRACKETED = re.compile(r"\w \((?:abbreviated (?:as )?)?((?:[A-Z]\.){2,6}|[A-Z][A-Za-z]{0,5}[A-Z])[,;) ]")
 _PEOPLE_OF = re.compile(
     rf"\b[Tt]he ((?:(?:North|South|East|West) )?{CAPITAL}[a-z]+) "
     r"(?:government|economy|population|people|constitution|military|army|state|parliament|territory|coast)\b"
@@ -73,17 +73,14 @@ def distinct(variants: list[Variant]) -> list[Variant]:
 def is_person(title: str, text: str = "", infobox: dict[str, str] | None = None) -> bool:
     """By the page if there is one, else by the look of the name."""
     if infobox is not None:
-        pronouns = Counter(re.findall(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|[Ii]ts?)\b", text[:4000]))
-        personal = sum(count for pronoun, count in pronouns.items() if pronoun[0] not in "Ii")
-        if "birth_date" in infobox or personal > max(pronouns.total() * 0.6, 1):
+        personal = len(re.findall(r"\b(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er)\b", text[:3000]))
+        if "birth_date" in infobox or (personal and _LIFE.search(text[:250])):
             return True
-        if len(text) > 1500 and not (_LIFE.search(text[:200]) and personal):
+        if len(text) > 1500 and personal < max(5, 2 * len(re.findall(r"\b[Ii]ts?\b", text[:3000]))):
             return False
     words = _SUFFIX.sub("", without_qualifier(title)).split()
     named = all(word[0].isupper() or word in PARTICLES - {"of", "the", "and", "for", "&"} for word in words)
-    return 2 <= len(words) <= 4 and named and _BODIES.isdisjoint(name_key(title).split()) and not words[0].isupper() or (
-        2 <= len(words) <= 4 and named and words[0].endswith(".") and _BODIES.isdisjoint(name_key(title).split())
-    )
+    return 2 <= len(words) <= 4 and named and _BODIES.isdisjoint(name_key(without_qualifier(title)).split())
 
 
 def all_variants(title: str, paper: list[Variant], text: str, person: bool, demonym: str = "") -> list[Variant]:
@@ -91,7 +88,7 @@ def all_variants(title: str, paper: list[Variant], text: str, person: bool, demo
     name = without_qualifier(title)
     derived = [*_lead_names(name, text), *_respelled(name)]
     if person:
-        derived += _personal_names(name)
+        derived += _personal_names(name, text)
     else:
         derived += _short_forms(name, text)
         derived += _acronyms([name, *(each.name for each in derived if each.origin == "short form")], text)
@@ -128,7 +125,11 @@ def _lead_names(name: str, text: str) -> Iterator[Variant]:
             yield from (Variant(other, 0.8, "lead", other.lower() in common_words()) for other in found if other)
         if other := re.match(rf"(?:The )?{re.escape(name)} or (?:the )?({NAME})", outside):
             yield Variant(other[1], 0.8, "lead")
-        yield from (Variant(letters, 0.8, "acronym") for letters in _BRACKETED.findall(subject[1]))
+        for letters in _BRACKETED.findall(subject[1]):
+            if letters == name:
+                yield Variant(outside.removeprefix("The ").split(",")[0], 1.0, "lead")
+            elif f" {letters[0]}" in f" {outside}":
+                yield Variant(letters, 0.8, "acronym")
         return
 
 
@@ -138,12 +139,14 @@ def _respelled(name: str) -> Iterator[Variant]:
             yield Variant(name.replace(one, other), 1.0, "spelling")
 
 
-def _personal_names(name: str) -> Iterator[Variant]:
+def _personal_names(name: str, text: str) -> Iterator[Variant]:
     words = _SUFFIX.sub("", name).split()
     if len(words) < 2 or " of " in name or " the " in name or re.search(r" [IVX]+$", " ".join(words)):
         return
     if (short := f"{words[0]} {words[-1]}") != name and len(words[0].strip(".")) > 1 and words[-2] not in PARTICLES:
         yield Variant(short, 0.5, "short form", weak=_SUFFIX.search(name) is not None)
+    if full := re.search(rf"{re.escape(words[0])} {_WORD} {re.escape(words[-1])}\b", text[:2000]):
+        yield Variant(full[0], 1.0, "lead")
     yield Variant(words[-1], 0.2, "surname", weak=True)
 
 
@@ -166,7 +169,7 @@ def _short_forms(name: str, text: str) -> Iterator[Variant]:
     for part in sorted(parts):
         if words[1] not in PARTICLES and len(re.findall(rf"{re.escape(part)}\b", text)) >= 2:
             yield Variant(part, 0.5, "short form")
-    for part in (words[0], words[-1]):
+    for part in (words[0], words[-1]) if len(words) == 2 else words[-1:]:
         own_word = part[0].isupper() and part.lower() not in _BODIES and part.lower() not in common_words()
         if own_word and _count_alone(part, text) >= max(3, full):
             yield Variant(part, 0.3, "short form", weak=True)
@@ -186,25 +189,31 @@ def _acronyms(names: list[str], text: str) -> Iterator[Variant]:
                 yield Variant(letters, 0.2, "acronym", weak=True)
 
 
-def _adjectives(name: str, text: str, demonym: str) -> Iterator[Variant]:
-    """Japanese for Japan, by its stem; Dutch for the Netherlands, by "the Dutch government"."""
-    found = re.findall(NAME, demonym)[:2]
+def kindred_adjectives(name: str, text: str) -> Counter[str]:
+    """Adjectives with the name's stem, such as Japanese, Thai or South Korean, and how often they precede a noun."""
     *before, last = name.split()
-    if stem := re.match(r"[^\W\d_]{3}", last):
-        lead = "".join(f"{word} " for word in before) if "of" not in before else ""
-        attributive = re.findall(rf"{re.escape(lead + stem[0])}[a-z]*(?= [a-z]{{4}})", text)
-        for word, count in Counter(attributive).most_common(4):
-            shared = len(os.path.commonprefix([word.removeprefix(lead), last]))
-            akin = shared >= max(len(last) - 3, 3) and word.lower() not in common_words()
-            if count >= 3 and akin and word != lead + last and _ADJECTIVE.search(word):
-                found.append(word)
-                break
-    peoples = Counter(_PEOPLE_OF.findall(text))
-    for word, count in peoples.most_common(1):
-        # Only a country's own page has so much of one people; a city's or a party's would borrow its country's.
-        country = re.search(r"\b(?:country|sovereign|nation|republic|state in)\b", text[:600]) is not None
-        if count >= 3 and word != name and word.lower() not in common_words() and country and not found:
-            found.append(word)
+    lead = "".join(f"{word} " for word in before) if "of" not in before else ""
+    found: Counter[str] = Counter()
+    if last.isalpha() and len(last) > 3:
+        for word in re.findall(rf"{re.escape(lead + last[:3])}[a-z]*(?= [a-z]{{4}})", text):
+            own = word.removeprefix(lead)
+            shared = len(os.path.commonprefix([own, last]))
+            derived = shared >= max(len(last) - 3, 3) and _ADJECTIVE.search(own)
+            if own != last and (derived or shared == len(own) > 3) and own.lower() not in common_words():
+                found[word] += 1
+    return found
+
+
+def _adjectives(name: str, text: str, demonym: str) -> Iterator[Variant]:
+    """From the infobox, or by the stem, or, for a country, by phrases like "the Dutch government"."""
+    found = re.findall(NAME, demonym)[:2]
+    peoples = Counter(word for word in _PEOPLE_OF.findall(text) if word.lower() not in common_words() and word != name)
+    # A city's or a party's page would lend it its country's adjective.
+    if peoples and re.search(r"\b(?:country|sovereign|nation|republic|state in)\b", text[:600]):
+        akin = [word for word, count in peoples.most_common() if count > 1 and f" {word[:2]}" in f" {name}"]
+        top, count = peoples.most_common(1)[0]
+        found += akin[:1] or [top] * (count >= max(5, 0.75 * peoples.total()))
+    found += [word for word, count in kindred_adjectives(name, text).most_common(1) if count >= 3 and not found]
     return (Variant(word, 0.3, "adjective") for word in found)
 
 
@@ -225,6 +234,6 @@ def names_in(text: str) -> Counter[str]:
         rank = common_words().get(words[0].lower())
         if rank is not None and (len(words) == 1 or rank < 100) and words[0] != "New":
             words = words[1:]
-        if words and words[0][0].isupper() and len(words[0] if len(words) == 1 else "many") > 1:
-            names[" ".join(words)] += 1
+        if len(name := " ".join(words)) > 1 and name[0].isupper():
+            names[name] += 1
     return names

@@ -98,6 +98,8 @@ def evaluate(
     # asserted[entity, positive or not, c] counts the pairs whose confidence is c.
     asserted = np.zeros((len(rows), 2, MOST_CONFIDENT + 1), np.int32)
     confidences = _confidences(run, positive, least if rules == 2014 else None, left_out)
+    if confidences and (silent := sorted(rows.keys() - {entity for _, entity in confidences})):  # or misspelt
+        log.warning("The run has no judged row for %d entities, such as %r. They count.", len(silent), names[silent[0]])
     cells = [(rows[pair[1]], int(positive[pair]), value) for pair, value in confidences.items() if pair[1] in rows]
     np.add.at(asserted, tuple(np.array(cells, int).reshape(-1, 3).T), 1)
     cutoffs = np.arange(0, MOST_CONFIDENT - 1, step)

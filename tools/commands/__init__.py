@@ -9,6 +9,10 @@ if TYPE_CHECKING:
 
 Since = Annotated[str | None, typer.Option(metavar="TIME", help="From this time on: ISO 8601 or a KBA hour name, UTC.")]
 Until = Annotated[str | None, typer.Option(metavar="TIME", help="Before this time.")]
+DayFirst = Annotated[
+    bool | None,
+    typer.Option("--day-first/--month-first", help="How to read 01/02/2024 in a file where no date settles it."),
+]
 Language = Annotated[str, typer.Option(help="Which Wikipedia to ask, such as en or de.")]
 
 

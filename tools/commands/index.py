@@ -8,14 +8,10 @@ import typer
 from ...indexer.errors import BynameError
 from ...indexer.settings import Part
 from ..terminal import AsJson, print_json, print_load, say
-from . import collection_of, group
+from . import DayFirst, collection_of, group
 
 app = group("Load documents, sentences and facts.")
 
-DayFirst = Annotated[
-    bool | None,
-    typer.Option("--day-first/--month-first", help="How to read 01/02/2024 in a file where no date settles it."),
-]
 
 
 @app.command()

@@ -1,0 +1,17 @@
+"""Bootstrap intervals, and the tables that show them."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+
+def with_interval(values: Sequence[float], seed: int = 0) -> str:
+    """The mean, and the middle 95% of the means of 2,000 resamples."""
+    low, high = np.percentile(np.random.default_rng(seed).choice(values, (2000, len(values))).mean(axis=1), (2.5, 97.5))
+    return f"{np.mean(values):.3f} ({low:.3f} to {high:.3f})"
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print("\n| " + " | ".join(headings) + " |\n|" + "---|" * len(headings))
+    for row in rows:
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)

@@ -1,0 +1,203 @@
+"""Telling namesakes apart: how likely a document that has the name is about this bearer of it."""
+
+import json
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+
+from ..indexer.engine import Vector
+from ..indexer.records import Document
+from ..indexer.times import HOUR
+from ..indexer.titles import without_qualifier
+from ..indexer.words import Words
+from .matcher import Mention
+from .reading import Reading, phrase_id
+from .targets import Sighting, Spotter, Target
+from .terms import EMPTY, Bag, Terms, centroid, common_words, term_ids, tfidf_bag
+
+PROFILE_TERMS = 1000
+GROWN_TERMS = 400
+WINDOWS = (25, 8, 8, 4)  # words on each side of a mention; the nearer count more often
+
+EVIDENCE = (
+    "document to profile", "document to focus", "context to profile", "context to focus",
+    "related entities", "related entities nearby", "profile size", "document size", "context size",
+)  # fmt: skip
+GROWN_EVIDENCE = (*EVIDENCE, "document to past", "context to past", "past size")
+
+# Log odds added to the evidence, by how much doubt the name itself leaves.
+SHARED_NAME = 0.0
+WEAK_NAME = 1.5
+DESCRIBED_NAME = 2.0
+WIKIPEDIA_NAME = 3.5  # a title without a qualifier is the name's best-known bearer
+
+
+class Weights(NamedTuple):
+    """Logistic models, each with its intercept last."""
+
+    anchor: list[float]  # over EVIDENCE
+    grown: list[float]  # over GROWN_EVIDENCE
+    vectors: list[float]  # added to either: cosines with the entity's vector and its nearest profession's
+    confident: float  # the log odds from which a document joins the profile
+    threshold: float
+
+
+@cache
+def default_weights() -> Weights:
+    return Weights(**json.loads(files(__package__ or "").joinpath("identity.json").read_text())["weights"])
+
+
+class Vectors(NamedTuple):
+    """Unit vectors of one doc2vec training."""
+
+    training: str
+    entity: Vector
+    professions: list[Vector]
+
+    def cosines(self, vector: Vector) -> list[float]:
+        unit = vector / np.linalg.norm(vector)
+        own = float(unit @ self.entity)
+        return [own, max((float(unit @ profession) for profession in self.professions), default=own)]
+
+
+class Past(NamedTuple):
+    """The confident documents before some hour."""
+
+    documents: Bag
+    contexts: Bag
+    count: int
+
+
+def context_bag(reading: Reading, mentions: list[Mention]) -> Bag:
+    terms, parts = reading.terms, []
+    for mention in mentions[:8]:
+        for width in WINDOWS:
+            parts += terms[max(mention.first - width, 0) : mention.first], terms[mention.after : mention.after + width]
+    return tfidf_bag(np.concatenate(parts)) if parts else EMPTY
+
+
+def related_ids(names: Sequence[str], own: Terms) -> Terms:
+    ids = np.array([id for id in map(phrase_id, names) if id is not None], np.uint64)
+    return np.setdiff1d(ids, own)
+
+
+class Profile:
+    """What is known of a target: its page or description, and what the stream's past has added."""
+
+    def __init__(self, target: Target, weights: Weights | None = None) -> None:
+        self.target = target
+        self.weights = weights or default_weights()
+        self.namesakes: list[Profile] = []
+        self.vectors: Vectors | None = None
+        self.qualified = without_qualifier(target.entity.title) != target.entity.title
+        self.shared_since: float = math.inf  # the hour from which the stream shows that others bear the name
+        self._hours: list[int] = []
+        self._pasts: list[Past] = []
+
+    @cached_property
+    def own_terms(self) -> Terms:
+        """Every namesake's documents have these, so they tell nothing."""
+        names = [variant.name for variant in self.target.variants if variant.origin != "stream"]
+        personal = term_ids(Words(" ".join(names)).words) if self.target.entity.person else EMPTY.terms
+        return np.union1d(personal, np.array([phrase_id(name) or 0 for name in names], np.uint64))
+
+    @cached_property
+    def bags(self) -> tuple[Bag, Bag]:
+        """The whole profile, and its focus: the qualifier, and the words around the first mentions."""
+        entity = self.target.entity
+        page = Reading(Document("", 0, "", entity.profile))
+        opening = Reading(Document("", 0, "", entity.profile[:20_000]))
+        sightings = Spotter([Target(entity)]).spot(opening)
+        focus = context_bag(opening, sightings[0].mentions) if sightings else tfidf_bag(opening.terms[:60])
+        title = Words(entity.title if not entity.profile else entity.title.removeprefix(without_qualifier(entity.title)))
+        hint = tfidf_bag(term_ids([word for word in title.words if not word.isdigit()])).without(self.own_terms)
+        hint = hint._replace(weights=hint.weights / 4)
+        whole = centroid([page.bag.without(self.own_terms), hint])
+        return whole.heaviest(PROFILE_TERMS), centroid([focus.without(self.own_terms), hint])
+
+    @cached_property
+    def related(self) -> Terms:
+        entity = self.target.entity
+        names = [name for name in entity.linked[:300] + entity.cited[:300] if name.lower() not in common_words()]
+        return related_ids(names, self.own_terms)
+
+    def related_in(self, reading: Reading) -> tuple[int, np.ndarray]:
+        """How many related entities the document names, and at which words."""
+        ids, starts = reading.phrases
+        if not len(self.related):
+            return 0, starts[:0]
+        places = self.related.searchsorted(ids)
+        found = self.related.take(places, mode="clip") == ids
+        return len(set(places[found].tolist())), starts[found]
+
+    def grow(self, since: int, past: Past) -> None:
+        self._hours.append(since)
+        self._pasts.append(past)
+
+    def past(self, hour: int) -> Past | None:
+        place = bisect_right(self._hours, hour)
+        return self._pasts[place - 1] if place else None
+
+    def evidence(self, reading: Reading, mentions: list[Mention]) -> list[float]:
+        """The values of EVIDENCE, or of GROWN_EVIDENCE once the profile has grown."""
+        whole, focus = self.bags
+        document, context = reading.bag, context_bag(reading, mentions)
+        related, places = self.related_in(reading)
+        nearby = int(reading.near(mentions)[places].sum())
+        cosines = [one.cosine(other) ** 0.5 for one in (document, context) for other in (whole, focus)]
+        sizes = [math.log1p(min(len(bag.terms), 500)) for bag in (whole, document, context)]
+        values = [*cosines, math.log1p(related), math.log1p(nearby), *sizes]
+        if past := self.past(reading.document.time // HOUR):
+            values += document.cosine(past.documents) ** 0.5, context.cosine(past.contexts) ** 0.5, math.log(past.count)
+        return values
+
+    def anchored_odds(self, evidence: list[float]) -> float:
+        """Log odds by the page or description alone."""
+        return _linear(self.weights.anchor, evidence[: len(EVIDENCE)])
+
+    def odds(self, evidence: list[float]) -> float:
+        return self.anchored_odds(evidence) if len(evidence) == len(EVIDENCE) else _linear(self.weights.grown, evidence)
+
+    def prior(self, sighting: Sighting, reading: Reading) -> float:
+        """Infinite where the name leaves no doubt, or there is nothing to judge by."""
+        entity = self.target.entity
+        shared = self.qualified or bool(self.namesakes) or self.shared_since <= reading.document.time // HOUR
+        if not sighting.sure:
+            common = all(reading.words[mention.first] in common_words() for mention in sighting.mentions)
+            return SHARED_NAME if shared or common else WEAK_NAME
+        if entity.basis == "title":
+            return SHARED_NAME if self.qualified and self.namesakes else math.inf
+        if shared:
+            return SHARED_NAME
+        if entity.basis == "description":
+            return DESCRIBED_NAME if entity.person else WIKIPEDIA_NAME
+        return WIKIPEDIA_NAME if entity.person else math.inf
+
+    def log_odds(self, sighting: Sighting, reading: Reading) -> float:
+        prior = self.prior(sighting, reading)
+        if prior == math.inf:
+            return prior
+        odds = prior + self.odds(self.evidence(reading, sighting.mentions))
+        if self.vectors and reading.embedding and reading.embedding.training == self.vectors.training:
+            odds += _linear(self.weights.vectors, self.vectors.cosines(reading.embedding.vector))
+        return odds
+
+
+def _linear(weights: list[float], values: list[float]) -> float:
+    return weights[-1] + sum(map(float.__mul__, weights, values))
+
+
+def identities(sightings: list[Sighting], profiles: dict[Target, Profile], reading: Reading) -> list[float]:
+    """For each sighting, from 0 to 1. Tracked namesakes compete: one mention is about one of them at most."""
+    odds = {each.target: profiles[each.target].log_odds(each, reading) for each in sightings}
+    scores = []
+    for target, own in odds.items():
+        rivals = (odds.get(namesake.target, math.inf) for namesake in profiles[target].namesakes)
+        against = 1 + sum(math.exp(rival) for rival in rivals if rival < math.inf)
+        scores.append(1.0 if own == math.inf else math.exp(own) / (math.exp(own) + against))
+    return scores

@@ -1,0 +1,197 @@
+"""What the stream's past teaches about an entity: more names, and more of a profile.
+
+The teachers are each year's first documents that have the entity's name. That sample is bounded, is the same
+whichever period is being scored, and each lesson counts only from the hour after its document.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..indexer import progress
+from ..indexer.collection import Collection
+from ..indexer.engine import Json
+from ..indexer.records import Entity, Variant
+from ..indexer.stream import document_of
+from ..indexer.times import HOUR, iso
+from ..indexer.titles import without_qualifier
+from ..indexer.words import name_key
+from .candidates import IN_TIME_ORDER, matching_queries
+from .documents import TEXT_FIELDS
+from .entities import entity_id, namesake_key, tracked_entities
+from .identity import GROWN_TERMS, Past, Profile, Vectors, context_bag
+from .matcher import Mention
+from .reading import Reading
+from .targets import Spotter, Target
+from .terms import Bag, centroid, common_words
+from .variants import kindred_adjectives
+
+TEACHERS = 200  # a year, for a shared name
+FEW_TEACHERS = 40  # for any other
+
+_DEFINED = re.compile(r"(?:'s|’s)?(?:, | ?[(<\[]\"?)((?:[A-Z]\.?){2,7}|[A-Z][a-z]{2,5}(?=\)))(?=\"?[),>\]])")
+_CAPITALS = re.compile(r"\b[A-Z]{3,7}\b")
+
+
+class Pupil:
+    """Reads one entity's teachers, in order of time."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile, self.target = profile, profile.target
+        entity = self.target.entity
+        self.name = without_qualifier(entity.title)
+        self.spotter = Spotter([self.target])
+        self.known = {name_key(name) for name in (*(variant.name for variant in self.target.variants), *entity.blocked)}
+        self.wants_adjective = entity.basis != "page" and not entity.person and " " not in self.name
+        self.votes: Counter[str] = Counter()
+        self.middles: set[str] = set()
+        self.documents: list[Bag] = []
+        self.contexts: list[Bag] = []
+        self.hour = self.grown = 0
+
+    def read(self, reading: Reading) -> None:
+        hour = reading.document.time // HOUR
+        if hour != self.hour:
+            self.finish_hour()
+            self.hour = hour
+        for sighting in self.spotter.spot(reading):
+            if not sighting.sure:
+                continue
+            profile = self.profile
+            self.note_middle_names(reading, sighting.mentions)
+            prior = profile.prior(sighting, reading)
+            if prior < np.inf:
+                evidence = profile.evidence(reading, sighting.mentions)
+                # The page or description must agree by itself, so that the profile cannot drift away from it.
+                if prior + profile.odds(evidence) < profile.weights.confident or prior + profile.anchored_odds(evidence) < -1:
+                    continue
+            self.documents.append(reading.bag.without(profile.own_terms))
+            self.contexts.append(context_bag(reading, sighting.mentions).without(profile.own_terms))
+            if not self.target.entity.person:
+                self.note_names(reading, sighting.mentions)
+
+    def finish_hour(self) -> None:
+        if len(self.documents) > self.grown * 1.5:  # ever more rarely, so that few versions are kept
+            self.grown = len(self.documents)
+            documents, contexts = (centroid(bags).heaviest(GROWN_TERMS) for bags in (self.documents, self.contexts))
+            self.profile.grow(self.hour + 1, Past(documents, contexts, self.grown))
+
+    def note_middle_names(self, reading: Reading, mentions: list[Mention]) -> None:
+        for mention in mentions:
+            if mention.after - mention.first == 3 and self.target.variants[mention.name].origin == "surname":
+                self.middles.add(reading.words[mention.first + 1][0])
+        if len(self.middles) > 2:
+            self.profile.shared_since = min(self.profile.shared_since, self.hour + 1)
+
+    def note_names(self, reading: Reading, mentions: list[Mention]) -> None:
+        """A name defined in brackets is learned at once; one that only stands nearby, from two documents."""
+        names = {reading.text[each.start : each.end]: each for each in reversed(mentions) if each.after - each.first > 1}
+        votes: dict[str, int] = {}
+        for name, mention in names.items():
+            if defined := _DEFINED.match(reading.text, mention.end):
+                votes |= {defined[1]: 2} if abbreviates(defined[1], name, loosely=True) else {}
+            for letters in set(_CAPITALS.findall(reading.document.body, 0, 3000)) - votes.keys():
+                votes |= {letters: 1} if reading.has_case and abbreviates(letters, name) else {}
+        if self.wants_adjective:
+            votes |= dict.fromkeys(kindred_adjectives(self.name, reading.document.body), 1)
+        for name, count in sorted(votes.items()):
+            key = name_key(name)
+            self.votes[key] += count
+            if self.votes[key] >= 2 and key not in self.known and key not in common_words():
+                self.known.add(key)
+                self.target.learn(Variant(name, 0.3, "stream", weak=True), self.hour + 1)
+
+
+def abbreviates(letters: str, name: str, loosely: bool = False) -> bool:
+    """ICCO, NYMEX: the letters come from the name in order. Strictly, its first and last word each give the initial."""
+    letters, words = name_key(letters).replace(" ", ""), name_key(name).split()
+    rest = iter("".join(words))
+    if letters[0] != words[0][0] or not all(letter in rest for letter in letters):
+        return False
+    main = [word[0] for word in words if common_words().get(word, 99) > 20]
+    left = iter(letters)
+    return loosely or (len(main) > 1 and sum(initial in left for initial in main) >= max(len(main) - (len(main) > 4), 2))
+
+
+def _teachers_needed(profile: Profile) -> int:
+    entity = profile.target.entity
+    if profile.qualified or profile.namesakes or entity.basis == "description":
+        return TEACHERS
+    # A long page gives the names itself, and supports its weak ones.
+    return FEW_TEACHERS if entity.person or len(entity.profile) < 20_000 else 0
+
+
+def _years(collection: Collection, until: int | None) -> list[Json]:
+    """A filter for each year that has an index."""
+    months = (index.rpartition(".stream-")[2] for index in collection.indices() if ".stream-" in index)
+    years = sorted({month[:4] for month in months if until is None or month <= iso(until)})
+    return [{"range": {"@timestamp": {"gte": f"{year}-01-01", "lte": f"{year}-12-31T23:59:59Z"}}} for year in years]
+
+
+def _teacher_queries(profile: Profile, years: list[Json]) -> Iterator[Json]:
+    sure = [variant.name for variant in profile.target.variants if not variant.weak][:15]
+    named = {"bool": {"should": matching_queries(sure) or [{"match_none": {}}]}}
+    sample = {"sort": IN_TIME_ORDER, "size": _teachers_needed(profile), "track_total_hits": False}
+    return ({"query": {"bool": {"filter": [named, year]}}, "_source": TEXT_FIELDS, **sample} for year in years)
+
+
+def learned_profiles(collection: Collection, entities: Sequence[Entity], until: int | None = None, learn: bool = True) -> dict[Target, Profile]:
+    """The profiles of these entities, and after them those of their tracked namesakes, with the lessons learned."""
+    profiles = _with_namesakes(collection, entities)
+    _attach_vectors(collection, profiles)
+    pupils = [profile for profile in profiles if learn and _teachers_needed(profile)]
+    years = _years(collection, until) if pupils else []
+    with progress.task("Reading the stream's past", len(pupils)) as advance:
+        step = max(16 // max(len(years), 1), 1)
+        for start in range(0, len(pupils), step):
+            batch = pupils[start : start + step]
+            bodies = [body for profile in batch for body in _teacher_queries(profile, years)]
+            answers = iter(collection.engine.search_many(collection.index("stream"), bodies))
+            for pupil in map(Pupil, batch):
+                for _, answer in zip(years, answers, strict=False):
+                    for hit in answer["hits"]["hits"]:
+                        pupil.read(Reading(document_of(hit["_source"])))
+                pupil.finish_hour()
+            advance(len(batch))
+    return {profile.target: profile for profile in profiles}
+
+
+def _with_namesakes(collection: Collection, entities: Sequence[Entity]) -> list[Profile]:
+    others = tracked_entities(collection, map(namesake_key, entities), but=[entity.title for entity in entities])
+    profiles = [Profile(Target(entity)) for entity in (*entities, *others)]
+    bearers: dict[str, list[Profile]] = defaultdict(list)
+    for profile in sorted(profiles, key=lambda profile: profile.target.entity.title):
+        bearers[namesake_key(profile.target.entity)].append(profile)
+    for group in bearers.values():
+        for profile in group:
+            profile.namesakes = [other for other in group if other is not profile]
+    return profiles
+
+
+def _attach_vectors(collection: Collection, profiles: list[Profile]) -> None:
+    engine = collection.engine
+    by_id = {entity_id(profile.target.entity.title): profile for profile in profiles}
+    query = {"bool": {"filter": [{"ids": {"values": list(by_id)}}, {"exists": {"field": "training"}}]}}
+    own = list(engine.scan(collection.index("entities"), {"query": query, "_source": ["title", "training", "vector"]}))
+    if not own:
+        return
+
+    def unit(record: Json) -> np.ndarray:
+        vector = engine.unpack(record["vector"])
+        return vector / np.linalg.norm(vector)
+
+    def records(kind: str, *filters: Json) -> Iterator[Json]:
+        query = {"bool": {"filter": [{"term": {"relation": "profession"}}, *filters]}}
+        return (hit["_source"] for hit in engine.scan(collection.index(kind), {"query": query}))
+
+    centroids = {(value["training"], value["value"]): unit(value) for value in records("values") if value.get("vector")}
+    professions: dict[str, list[str]] = defaultdict(list)
+    for fact in records("facts", {"terms": {"subject": [hit["_source"]["title"] for hit in own]}}):
+        professions[fact["subject"]].append(fact["value"])
+    for hit in own:
+        record = hit["_source"]
+        if record.get("vector"):
+            keys = ((record["training"], value) for value in professions[record["title"]])
+            by_id[hit["_id"]].vectors = Vectors(record["training"], unit(record), [centroids[key] for key in keys if key in centroids])

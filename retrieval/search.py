@@ -1,0 +1,131 @@
+"""Ad hoc retrieval: any name as a phrase, a tracked entity by its variants."""
+
+import heapq
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from ..indexer.collection import Collection
+from ..indexer.engine import Json
+from ..indexer.errors import BynameError
+from ..indexer.records import Entity, Variant
+from ..indexer.times import When, iso, seconds
+from ..indexer.titles import check_name, clean_title
+from .candidates import candidate_of, during, scoring_queries
+from .entities import find_entity
+from .matcher import Matcher, Mention, longest, spellings
+from .reading import Reading
+
+BY_SCORE = [{"_score": "desc"}, {"@timestamp": "desc"}, {"id": "asc"}]
+
+Judge = Callable[[Reading], tuple[list[Mention], float | None]]
+
+
+@dataclass
+class Result:
+    id: str
+    time: str
+    title: str
+    score: float
+    mentions: list[str]
+    snippet: str
+    source: str
+    url: str
+    identity: float | None  # for a tracked entity
+    title_marks: list[tuple[int, int]]  # the offsets of the mentions
+    snippet_marks: list[tuple[int, int]]
+
+
+@dataclass
+class Results:
+    entity: str | None = None  # the tracked entity that the name stands for
+    total: int = 0  # an upper bound, unless exact
+    total_exact: bool = True
+    namesakes: int = 0  # documents passed over as being about someone else
+    hits: list[Result] = field(default_factory=list)
+
+
+def search(
+    collection: Collection,
+    name: str,
+    *,
+    since: When = None,
+    until: When = None,
+    source: str | None = None,
+    limit: int = 10,
+    namesakes: bool = False,
+) -> Results:
+    """The best `limit` documents that mention a name, or all of them for 0.
+
+    For a tracked entity only the documents about that one are kept, unless `namesakes` is set.
+    """
+    if limit < 0:
+        raise BynameError("The limit must be 0 (everything) or more.")
+    filters = during(seconds(since), seconds(until))
+    filters += [{"term": {"source": {"value": source, "case_insensitive": True}}}] if source else []
+    entity = find_entity(collection, check_name(name))
+    variants, judge, threshold = _for_entity(collection, entity) if entity else _for_phrase(name)
+    results, totals = Results(entity and entity.title), []
+    rankings = [_ranked(collection, {"bool": {"must": query, "filter": filters}} if filters else query, limit, totals) for query in scoring_queries(variants)]
+    seen: set[str] = set()
+    for hit in heapq.merge(*rankings, key=lambda hit: -hit["sort"][0]):
+        if hit["_id"] in seen:
+            continue
+        seen.add(hit["_id"])
+        candidate = candidate_of(collection, hit)
+        reading = Reading(candidate.document, candidate.embedding)
+        mentions, identity = judge(reading)
+        if mentions and identity is not None and identity < threshold and not namesakes:
+            results.namesakes += 1
+        elif mentions:
+            results.hits.append(_result(reading, mentions, hit["sort"][0], identity))
+            if len(results.hits) == limit:
+                break
+    else:
+        totals = [len(seen)]
+    unseen = sum(totals) - len(seen)
+    results.total, results.total_exact = len(results.hits) + unseen, not unseen
+    return results
+
+
+def _for_phrase(name: str) -> tuple[list[Variant], Judge, float]:
+    name = clean_title(name)
+    if not spellings(name):
+        raise BynameError(f"{name!r} has no letters or digits, so it cannot be searched for.")
+    matcher = Matcher([name])
+    return [Variant(name, 1.0, "title")], lambda reading: (longest(matcher.find(reading)), None), 0.0
+
+
+def _for_entity(collection: Collection, entity: Entity) -> tuple[list[Variant], Judge, float]:
+    from .identity import identities
+    from .lessons import learned_profiles
+    from .targets import Spotter
+
+    profiles = learned_profiles(collection, [entity])
+    target = next(iter(profiles))
+    spotter = Spotter(list(profiles))
+
+    def judge(reading: Reading) -> tuple[list[Mention], float | None]:
+        sightings = spotter.spot(reading)
+        scored = zip(sightings, identities(sightings, profiles, reading), strict=True)
+        return next(((each.mentions, identity) for each, identity in scored if each.target is target), ([], None))
+
+    return target.variants, judge, profiles[target].weights.threshold
+
+
+def _ranked(collection: Collection, query: Json, limit: int, totals: list[int]) -> Iterator[Json]:
+    """Hits by falling score. One small request is usually enough; more are made only if it is used up."""
+    index, body, size = collection.index("stream"), {"query": query, "sort": BY_SCORE}, min(limit + 2, 1000) if limit else 1000
+    found = collection.engine.search(index, body | {"size": size, "track_total_hits": True})["hits"]
+    totals.append(found["total"]["value"])
+    yield from found["hits"]
+    if len(found["hits"]) < found["total"]["value"]:
+        for page in collection.engine.pages(index, body, 1000, after=found["hits"][-1]["sort"]):
+            yield from page
+
+
+def _result(reading: Reading, mentions: list[Mention], score: float, identity: float | None) -> Result:
+    id, time, title, _, source, url = reading.document
+    snippet, marks = reading.snippet(mentions)
+    in_title = [(mention.start, mention.end) for mention in mentions if mention.start < reading.body_start]
+    identity = identity if identity is None else round(identity, 3)
+    return Result(id, iso(time), title, score, reading.written(mentions), snippet, source, url, identity, in_title, marks)
