@@ -29,7 +29,7 @@ PAUSE = 0.35  # Wikimedia allows a client that names its operator 200 requests a
 TRIES = 5
 LONGEST_WAIT = 120
 _PASSING_CODES = ("maxlag", "ratelimited", "readonly", "internal_api_error", "cirrussearch-too-busy")
-_WITHOUT_IT = "`entities add` works without it, given --dump or --description."
+_WITHOUT_IT = "To do without it, give `entities add` --dump or --description, and `triples enrich` --dump or --pages."
 
 log = logging.getLogger("byname")
 

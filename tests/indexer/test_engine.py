@@ -207,6 +207,7 @@ def certificates(tmp_path_factory):
     def make(name, address):
         file = folder / name
         command = f"req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name} -days 1"
+        command += " -addext keyUsage=digitalSignature,keyCertSign"
         files = ["-keyout", f"{file}.key", "-out", file, "-addext", f"subjectAltName=IP:{address}"]
         subprocess.run(["openssl", *command.split(), *files], check=True, capture_output=True)
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

@@ -33,8 +33,9 @@ def test_two_commands_at_once_get_one_node_despite_a_stale_process_id(local):
     process = running_node(home).process()
     assert process.pid == first["pid"]
     assert process.uids().real != 0
-    listening = {c.laddr.port: c.laddr.ip for c in psutil.net_connections() if c.status == psutil.CONN_LISTEN}
-    assert listening[running_node(home).port].endswith("127.0.0.1")
+    (about,) = Collection(home=home).engine.request("GET", "/_nodes/http,transport")["nodes"].values()
+    bound = about["http"]["bound_address"] + about["transport"]["bound_address"]
+    assert {address.rpartition(":")[0] for address in bound} == {"127.0.0.1"}
     assert byname.json("index", "status")["documents"] == 0
 
     assert byname.json("engine", "stop")["stopped"] is True

@@ -22,7 +22,7 @@ def evaluate(
     any_up: Annotated[
         bool, typer.Option("--any-up", help="Where judgments of a pair differ, take the highest, not the lowest.")
     ] = False,
-    entities: Annotated[Path | None, typer.Option(metavar="FILE", help="Score only the entities listed here.")] = None,
+    entities: Annotated[Path | None, typer.Option(metavar="FILE", help="Score only these: a list, or topics.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Score a run by the official measures: F1 and scaled utility at the best confidence cutoff.
@@ -31,8 +31,8 @@ def evaluate(
 
     Example: byname stream evaluate run.txt judgments.tsv --since 2012-03-12
     """
-    from ...indexer.files import read_lines
     from ...indexer.runs import read_judgments, read_run
+    from ...indexer.topics import read_topics
     from ...scoring.stream import measures
 
     def time_of(ids: set[str]) -> dict[str, int]:
@@ -48,7 +48,7 @@ def evaluate(
         include_relevant=include_relevant,
         step=step,
         any_up=any_up,
-        entities=filter(str.strip, read_lines(entities)) if entities else None,
+        entities=[topic.target_id for topic in read_topics(entities)] if entities else None,
         time_of=time_of,
     )
     for reason, count in found.left_out.items():

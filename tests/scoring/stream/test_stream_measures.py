@@ -27,8 +27,9 @@ def kba(time):
     return f"{time}-{'0' * 32}"
 
 
-def test_a_case_to_score_by_hand():
+def test_a_case_to_score_by_hand(caplog):
     found = evaluate(RUN, JUDGMENTS)
+    assert "such as 'Silent'" in caplog.text
     # Above 100, Ada has both positives and one false hit: P 2/3, R 1, F1 .8, U 3/4. Silent has F1 0 and SU 1/3.
     assert (found.cutoff, found.su_cutoff) == (100, 100)
     assert (found.f1, found.precision, found.recall) == approx((0.4, 1 / 3, 0.5))
