@@ -1,5 +1,6 @@
 """Storing facts: from a `.kb` file, or from Wikidata for one person."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from .titles import clean_title
 from .triples import TRIPLES, cleaned, relation_name
 
 _BUCKETS = 10_000
+
+log = logging.getLogger("byname")
 
 
 class Fact(NamedTuple):
@@ -62,7 +65,7 @@ def index_facts(collection: Collection, relation: str, path: PathLike) -> LoadRe
         from_wikidata: dict[str, list[Fact]] = defaultdict(list)
         for fact in find_facts(collection, relation=relation, origin="wikidata"):
             from_wikidata[fact.subject].append(fact)
-        seen: set[str] = set()
+        seen, subjects, values = set[str](), set[str](), set[str]()
         try:
             for row in read_rows(path, TRIPLES):
                 if row.record is None:
@@ -74,6 +77,8 @@ def index_facts(collection: Collection, relation: str, path: PathLike) -> LoadRe
                     report.skip(Skipped("repeated"))
                     continue
                 seen.add(id)
+                subjects.add(subject)
+                values.add(value)
                 fields: Json = {"subject": subject, "relation": relation, "value": value, "origin": "file"}
                 if twin := _twin(value, from_wikidata.get(subject, [])):
                     from_wikidata[subject].remove(twin)
@@ -87,6 +92,8 @@ def index_facts(collection: Collection, relation: str, path: PathLike) -> LoadRe
                 raise InputError(str(path), f"has no rows. A row needs {TRIPLES.expected}.")
         except InputError as error:
             report.fault(str(error))
+    if len(values) > max(5 * len(subjects), 50):
+        log.warning("%s has far more values than names. If the names come second, add a header: value, name.", path)
     collection.refresh("facts")
     return report
 

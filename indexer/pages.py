@@ -6,6 +6,7 @@ from typing import NamedTuple
 from . import limits
 from .bulk import Bulk
 from .collection import Collection, key_id
+from .errors import InputError
 from .files import PathLike
 from .tables import Layout, read_table
 from .titles import clean_title
@@ -31,7 +32,11 @@ _PAGES = Layout((VALUE_HEADINGS, ("text", "page", "paragraph", "body")), _parse,
 
 def read_pages(path: PathLike) -> Iterator[tuple[str, str]]:
     """The value and the text on each row."""
-    return read_table(path, _PAGES)
+    row = None
+    for row in read_table(path, _PAGES):
+        yield row
+    if row is None:
+        raise InputError(str(path), f"has no rows. A row needs {_PAGES.expected}.")
 
 
 def store_pages(collection: Collection, relation: str, value: str, texts: Sequence[str]) -> None:

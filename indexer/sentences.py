@@ -51,7 +51,7 @@ def derive_sentences(dump: Dump, known: Iterable[str] = ()) -> Iterator[Sentence
 
 
 def _sentence(text: str, position: int) -> Sentence | Skipped:
-    text = unicodedata.normalize("NFC", text)
+    text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
     persons = marked_persons(text)
     return Sentence(text, persons, position) if persons else Skipped("no person is marked")
 

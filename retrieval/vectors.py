@@ -10,6 +10,7 @@ from ..indexer.engine import MAX_HITS, Json, Vector, cosine_of
 Value = tuple[str, str]  # a relation and one of its values
 
 _QUERIES_AT_ONCE = 20
+_LEAST_COSINE = 0.15  # random directions in 200 dimensions stay below it 49 times in 50
 _TITLES_ONLY = {"_source": False, "stored_fields": "_none_", "docvalue_fields": ["title"]}
 
 
@@ -72,8 +73,8 @@ def nearest_persons(collection: Collection, training: str, vector: Vector, limit
 
 
 def nearest_sentences(collection: Collection, training: str, vector: Vector, person: str, limit: int) -> list[str]:
-    """The person's sentences that are nearest to the vector, of those that have one."""
+    """The person's sentences that are nearest to the vector, of those that have one and lean its way."""
     filters = [{"term": {"persons": person}}, {"term": {"training": training}}]
     body = collection.engine.nearest(vector, filters, limit) | {"_source": ["text"]}
     hits = collection.engine.search(collection.index("sentences"), body)["hits"]["hits"]
-    return [hit["_source"]["text"] for hit in hits]
+    return [hit["_source"]["text"] for hit in hits if cosine_of(hit) > _LEAST_COSINE]

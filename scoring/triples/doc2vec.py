@@ -137,7 +137,7 @@ class ParagraphVectors:
             model.wv.vectors = arrays["words"][order]
         return cls(model, about["settings"])
 
-    def infer(self, words: Sequence[str]) -> Vector | None:
+    def infer(self, words: Sequence[str], least_epochs: int = 0) -> Vector | None:
         """The vector of a new text, or None if it has no known word.
 
         gensim's `infer_vector` starts from Python's `hash`, which differs between processes, and cuts long texts.
@@ -155,7 +155,7 @@ class ParagraphVectors:
         step = getattr(doc2vec, f"train_document_{kind}")
         # Left to make its own scratch arrays, gensim frees them before it uses them.
         scratch = [np.zeros(model.layer1_size, np.float32) for _ in range(1 if model.sg else 2)]
-        for alpha in np.linspace(model.alpha, model.min_alpha, model.epochs).tolist():
+        for alpha in np.linspace(model.alpha, model.min_alpha, max(model.epochs, least_epochs)).tolist():
             for chunk in _chunks(known):
                 step(
                     model, chunk, [0], alpha, *scratch,

@@ -1,6 +1,7 @@
 """`triples embed`: train doc2vec on the persons' text, and store the vectors of persons and values."""
 
 import secrets
+import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -140,3 +141,5 @@ def _delete_other_trainings(space: Space) -> None:
     for path in space.collection.folder.glob(weights_path(space.collection, "*").name):
         if path != weights_path(space.collection, space.training):
             path.unlink()
+    for draft in list(space.collection.folder.glob(".writing-*/doc2vec-*")):
+        shutil.rmtree(draft.parent)

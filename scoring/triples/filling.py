@@ -16,6 +16,7 @@ from .choices import check_choice
 from .space import Space, open_space, require_space
 
 FILLS = ("sentences", "stream")
+SENTENCE_EPOCHS = 30  # after only a few passes, all short texts point one way
 
 Text = tuple[str, str, list[str]]  # a record's index and id, and its words
 
@@ -53,7 +54,8 @@ def _store(space: Space, kind: str, texts: Iterable[Text]) -> int:
     engine = space.collection.engine
     with Bulk(engine) as bulk, progress.task(f"Vectors for {kind}") as advance:
         for index, id, words in texts:
-            if words and (vector := space.model.infer(words)) is not None:
+            epochs = SENTENCE_EPOCHS if kind == "sentences" else 0
+            if words and (vector := space.model.infer(words, epochs)) is not None:
                 bulk.update(index, id, {"vector": engine.pack(vector), "training": space.training})
             advance(1)
     space.collection.refresh(kind)

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from ...indexer.collection import Collection
 from ...indexer.engine import MAX_HITS
 from ...indexer.errors import BynameError
@@ -19,7 +21,7 @@ from .examples import describe
 from .learned import scorer_for
 from .lexicon import Lexicon, fact_terms
 from .reading import MOST_SENTENCES, find_leads, read_person
-from .space import open_space, require_space
+from .space import Space, open_space, require_space
 
 EVIDENCE = 3  # sentences for one fact
 _LEAST_TRIGGERS = 0.15  # what a sentence that does not name the value needs, to be evidence for it
@@ -35,8 +37,8 @@ class RankedFact(NamedTuple):
 def rank_facts(collection: Collection, subject: str) -> list[RankedFact]:
     """A person's stored facts, best first, by the collection's model or the default one.
 
-    The evidence is the sentences nearest to the value's centroid where the person's sentences have vectors, and
-    else those that name the value or use its trigger words.
+    The evidence is the sentences that name the value or use its trigger words. Where the person's sentences have
+    vectors, it is the best of those, and then the sentences nearest to the value.
     """
     subject = clean_title(subject)
     groups = by_person(find_facts(collection, subject=subject)).values()
@@ -52,12 +54,25 @@ def rank_facts(collection: Collection, subject: str) -> list[RankedFact]:
     for group in groups:
         judgements = scorer.judge(describe(group, text, scorer.lexicon, space, vector))
         for fact, (score, merit) in zip(group, judgements, strict=True):
-            evidence = []
-            if space and (centroid := space.centroids.get((fact.relation, fact.value))) is not None:
-                evidence = nearest_sentences(collection, space.training, centroid, subject, EVIDENCE)
-            evidence = evidence or _telling_sentences(fact, worded, leads, scorer.lexicon)
+            evidence = _telling_sentences(fact, worded, leads, scorer.lexicon)
+            nearest = _nearest_sentences(space, fact) if space else []
+            evidence = list(dict.fromkeys([*evidence[:1], *nearest, *evidence]))[:EVIDENCE]
             ranked.append((merit, RankedFact(fact.relation, fact.value, score, list(map(unmarked, evidence)))))
     return [fact for _, fact in sorted(ranked, key=lambda pair: (-pair[1].score, -pair[0]))]
+
+
+def _nearest_sentences(space: Space, fact: Fact) -> list[str]:
+    others = [vector for (relation, _), vector in space.centroids.items() if relation == fact.relation]
+    centroid = space.centroids.get((fact.relation, fact.value))
+    if centroid is None or len(others) < 2:
+        return []
+    # Less what all values share, or the sentences that say least would be near to every one.
+    direction = centroid - np.mean(others, axis=0)
+    return (
+        nearest_sentences(space.collection, space.training, direction, fact.subject, EVIDENCE)
+        if direction.any()
+        else []
+    )
 
 
 def _telling_sentences(
@@ -71,7 +86,8 @@ def _telling_sentences(
         named = sum(pattern.search(text) is not None for pattern in (terms.names, terms.head, terms.kin))
         triggered = sum(triggers.get(word, 0) * weight for word, weight in lexicon.weights(Counter(words)).items())
         if named or triggered >= _LEAST_TRIGGERS:
-            points[sentence.text] = named * (2 if sentence in leads else 1) + triggered
+            about = sentence.persons[0] == fact.subject and "[" in sentence.text[:30]  # not a passing mention
+            points[sentence.text] = named * (2 if sentence in leads else 1) + about + triggered
     return sorted(points, key=lambda text: -points[text])[:EVIDENCE]
 
 

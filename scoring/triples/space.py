@@ -98,4 +98,9 @@ def require_space(collection: Collection) -> Space:
     space = open_space(collection)
     if space is None:
         raise BynameError(f"The collection {collection.name} has no vectors. Run `byname triples embed` first.")
+    if space.classifiers and not space.centroids:
+        raise BynameError(
+            f"The vectors of this home's model are gone from {collection.name}: they were deleted, or replaced from "
+            "another home. Run `byname triples embed`."
+        )
     return space

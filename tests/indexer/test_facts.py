@@ -80,6 +80,11 @@ def test_loading_again_doubles_nothing_and_bad_rows_are_counted(collection, load
     assert "has no rows" in load("profession", "\n").faults[0]
 
 
+def test_swapped_columns_are_suspected(load, caplog):
+    load("profession", "".join(f"Poet\tPerson {number}\n" for number in range(60)))
+    assert "far more values than names" in caplog.text
+
+
 @pytest.mark.parametrize("wikidata_first", [False, True])
 def test_wikidata_and_a_file_spell_one_fact_once(collection, load, wikidata_first):
     def from_file():
@@ -110,6 +115,9 @@ def test_prose_that_uses_the_headings_is_no_header(tmp_path):
         "The oldest profession has a body of verse.",
         "Odes, mostly.",
     ]
+    (tmp_path / "pages").write_text("")
+    with pytest.raises(InputError, match="has no rows"):
+        list(read_pages(tmp_path / "pages"))
 
 
 def test_new_pages_replace_those_of_their_value_only(collection):

@@ -18,7 +18,7 @@ from byname.indexer.triples import read_triples
 from byname.indexer.wikitext import parse_article
 from byname.retrieval.entities import entity_id, tracked_entities
 from byname.retrieval.tracking import add_entities
-from byname.retrieval.vectors import person_vectors
+from byname.retrieval.vectors import nearest_sentences, person_vectors
 from byname.scoring import triples
 from byname.scoring.triples.learned import default_scorer, model_path, scorer_for
 from byname.scoring.triples.logreg import fit_classifier
@@ -44,7 +44,7 @@ def killed(collection, victim, call):
 import os, numpy
 from byname.indexer.collection import Collection
 from byname.scoring.triples import *
-from byname.scoring.triples import embedding, space
+from byname.scoring.triples import embedding
 def die(*arguments, **options):
     if hasattr(arguments[0], "write"):
         arguments[0].write(b"half a model"), arguments[0].flush()
@@ -119,7 +119,11 @@ def test_what_comes_after_the_training_is_inferred(loaded, world, tmp_path):
     (tracked,) = loaded.get("entities", [entity_id("Mara Quill")]).values()
     assert tracked["training"] == triples.current_training(loaded) and tracked["entity"]
     teaching = next(fact for fact in triples.rank_facts(loaded, "Mara Quill") if fact.value == "Teacher")
-    assert len(teaching.evidence) == 3 and "tutored" in teaching.evidence[0]  # only a kNN query finds three
+    assert "tutored" in teaching.evidence[0]
+    space = require_space(loaded)
+    nearest = nearest_sentences(loaded, space.training, space.centroids["profession", "Teacher"], "Mara Quill", 1)
+    assert "tutored" in nearest[0]
+    assert nearest_sentences(loaded, "another training", space.centroids[NOVELIST], "Mara Quill", 1) == []
 
     text = "Ada Byron published a long novel in spare prose. She revised a book of fiction that readers loved."
     store_article(loaded, "Ada Byron", parse_article(text))
@@ -131,7 +135,7 @@ def test_what_comes_after_the_training_is_inferred(loaded, world, tmp_path):
 def test_a_killed_embed_leaves_one_whole_training(loaded):
     triples.embed(loaded)
     first, before = require_space(loaded), triples.top_persons(loaded, *NOVELIST)
-    killed(loaded, "space.Space.commit", "embed(collection, seed=1)")
+    killed(loaded, "numpy.savez", "embed(collection, seed=1)")
     assert len(trainings(loaded)) == 2 and triples.top_persons(loaded, *NOVELIST) == before
     killed(loaded, "embedding._delete_other_trainings", "embed(collection, seed=1)")
     after = triples.top_persons(loaded, *NOVELIST)
@@ -139,9 +143,12 @@ def test_a_killed_embed_leaves_one_whole_training(loaded):
     with pytest.raises(BynameError, match="replaced the vectors"):
         first.check_current()
     triples.embed(loaded, seed=1)
-    assert trainings(loaded) == {triples.current_training(loaded)} and len(list(loaded.folder.glob("doc2vec-*"))) == 1
+    assert trainings(loaded) == {triples.current_training(loaded)} and len(list(loaded.folder.rglob("doc2vec-*"))) == 1
     assert triples.top_persons(loaded, *NOVELIST) == after
     assert not person_vectors(loaded, first.training, ["Mara Quill"])
+    loaded.delete("values", {"match_all": {}})
+    with pytest.raises(BynameError, match="are gone"):
+        triples.score_facts(loaded, "cossim")
 
 
 def test_training_replaces_the_default_and_a_killed_one_replaces_nothing(loaded, world, tmp_path):
@@ -213,5 +220,6 @@ import sys
 from byname.indexer.collection import Collection
 from byname.scoring.triples import embed_entities, rank_facts
 collection = Collection({loaded.name!r}, url={loaded.settings.url!r}, home={str(loaded.settings.home)!r})
-print(rank_facts(collection, "Mara Quill")[0].score, embed_entities(collection, []), {{"gensim", "sklearn"}} & set(sys.modules))"""
+print(rank_facts(collection, "Mara Quill")[0].score, embed_entities(collection, []), end=" ")
+print({{"gensim", "sklearn"}} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "7 0 set()\n"
