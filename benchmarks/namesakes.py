@@ -14,7 +14,7 @@ from byname.indexer.stream import index_stream
 from byname.retrieval import lessons
 from byname.retrieval.entities import remove_entities
 from byname.retrieval.identity import Profile
-from byname.retrieval.search import search
+from byname.retrieval.searching import search
 from byname.retrieval.terms import EMPTY
 from byname.retrieval.tracking import add_entities
 

@@ -24,6 +24,7 @@ class Variant(NamedTuple):
     weight: float
     origin: str
     weak: bool = False
+    adjective: bool = False
 
 
 @dataclass

@@ -25,25 +25,27 @@ GROWN_TERMS = 400
 WINDOWS = (25, 8, 8, 4)  # words on each side of a mention; the nearer count more often
 
 EVIDENCE = (
-    "document to profile", "document to focus", "context to profile", "context to focus",
-    "related entities", "related entities nearby", "profile size", "document size", "context size",
+    "document to profile", "context to focus", "related entities", "related entities nearby",
+    "profile size", "document size", "context size",
 )  # fmt: skip
-GROWN_EVIDENCE = (*EVIDENCE, "document to past", "context to past", "past size")
+PAST_EVIDENCE = ("anchor", "document to its own", "context to its own", "document to others'", "context to others'")
 
 # Log odds added to the evidence, by how much doubt the name itself leaves.
 SHARED_NAME = 0.0
-WEAK_NAME = 1.5
 DESCRIBED_NAME = 2.0
+WEAK_NAME = 2.5  # once it has support
 WIKIPEDIA_NAME = 3.5  # a title without a qualifier is the name's best-known bearer
+UNSUPPORTED = -5.0
+VECTOR_ODDS = 1.5  # the most that doc2vec can move them: a model of little text is sure of too much
+SUPPORT = 0.05  # the cosine, with the profile or the entity's own past, that supports a weak variant
 
 
 class Weights(NamedTuple):
     """Logistic models, each with its intercept last."""
 
     anchor: list[float]  # over EVIDENCE
-    grown: list[float]  # over GROWN_EVIDENCE
-    vectors: list[float]  # added to either: cosines with the entity's vector and its nearest profession's
-    confident: float  # the log odds from which a document joins the profile
+    grown: list[float]  # over PAST_EVIDENCE, whose first is the log odds by `anchor`
+    vectors: list[float]  # over `Vectors.cosines`, added to either
     threshold: float
 
 
@@ -58,19 +60,32 @@ class Vectors(NamedTuple):
     training: str
     entity: Vector
     professions: list[Vector]
+    typical: Vector  # the mean of all professions
+
+    @classmethod
+    def of(cls, training: str, entity: Vector, professions: list[str], centroids: dict[str, Vector]) -> "Vectors":
+        typical = np.mean(list(centroids.values()), axis=0)
+        own = [centroids[profession] for profession in professions if profession in centroids]
+        return cls(training, entity, own, typical / np.linalg.norm(typical))
 
     def cosines(self, vector: Vector) -> list[float]:
+        """How much nearer a document is to the entity, and to its nearest profession, than to a typical person.
+
+        Differences, because the level of the cosines depends on the corpus that doc2vec was trained on.
+        """
         unit = vector / np.linalg.norm(vector)
-        own = float(unit @ self.entity)
-        return [own, max((float(unit @ profession) for profession in self.professions), default=own)]
+        typical = float(unit @ self.typical)
+        nearest = max((float(unit @ profession) for profession in self.professions), default=typical)
+        return [float(unit @ self.entity) - typical, nearest - typical]
 
 
 class Past(NamedTuple):
-    """The confident documents before some hour."""
+    """The documents before some hour, and the contexts of their mentions: those about the entity, and the rest."""
 
     documents: Bag
     contexts: Bag
-    count: int
+    other_documents: Bag
+    other_contexts: Bag
 
 
 def context_bag(reading: Reading, mentions: list[Mention]) -> Bag:
@@ -116,7 +131,7 @@ class Profile:
         focus = context_bag(opening, sightings[0].mentions) if sightings else tfidf_bag(opening.terms[:60])
         title = Words(entity.title if not entity.profile else entity.title.removeprefix(without_qualifier(entity.title)))
         hint = tfidf_bag(term_ids([word for word in title.words if not word.isdigit()])).without(self.own_terms)
-        hint = hint._replace(weights=hint.weights / 4)
+        hint = hint.scaled(0.25)
         whole = centroid([page.bag.without(self.own_terms), hint])
         return whole.heaviest(PROFILE_TERMS), centroid([focus.without(self.own_terms), hint])
 
@@ -143,25 +158,21 @@ class Profile:
         place = bisect_right(self._hours, hour)
         return self._pasts[place - 1] if place else None
 
-    def evidence(self, reading: Reading, mentions: list[Mention]) -> list[float]:
-        """The values of EVIDENCE, or of GROWN_EVIDENCE once the profile has grown."""
+    def evidence(self, reading: Reading, mentions: list[Mention]) -> tuple[list[float], list[float]]:
+        """The values of EVIDENCE; and, once the stream has a past, of PAST_EVIDENCE after its first."""
         whole, focus = self.bags
         document, context = reading.bag, context_bag(reading, mentions)
         related, places = self.related_in(reading)
-        nearby = int(reading.near(mentions)[places].sum())
-        cosines = [one.cosine(other) ** 0.5 for one in (document, context) for other in (whole, focus)]
+        nearby = int(reading.near(mentions)[places].sum()) if related else 0
         sizes = [math.log1p(min(len(bag.terms), 500)) for bag in (whole, document, context)]
-        values = [*cosines, math.log1p(related), math.log1p(nearby), *sizes]
-        if past := self.past(reading.document.time // HOUR):
-            values += document.cosine(past.documents) ** 0.5, context.cosine(past.contexts) ** 0.5, math.log(past.count)
-        return values
+        own = [document.cosine(whole) ** 0.5, context.cosine(focus) ** 0.5, math.log1p(related), math.log1p(nearby), *sizes]
+        past = self.past(reading.document.time // HOUR) or ()
+        return own, [bag.cosine(earlier) ** 0.5 for bag, earlier in zip((document, context) * 2, past, strict=False)]
 
-    def anchored_odds(self, evidence: list[float]) -> float:
-        """Log odds by the page or description alone."""
-        return _linear(self.weights.anchor, evidence[: len(EVIDENCE)])
-
-    def odds(self, evidence: list[float]) -> float:
-        return self.anchored_odds(evidence) if len(evidence) == len(EVIDENCE) else _linear(self.weights.grown, evidence)
+    def supports(self, own: list[float], past: list[float]) -> bool:
+        """Whether the document names a related entity, or is like the profile or the entity's earlier documents."""
+        to_profile, _, related, *_ = own
+        return related > 0 or max([to_profile if self.target.entity.profile else 0, *past[:1]]) ** 2 >= SUPPORT
 
     def prior(self, sighting: Sighting, reading: Reading) -> float:
         """Infinite where the name leaves no doubt, or there is nothing to judge by."""
@@ -182,9 +193,16 @@ class Profile:
         prior = self.prior(sighting, reading)
         if prior == math.inf:
             return prior
-        odds = prior + self.odds(self.evidence(reading, sighting.mentions))
+        own, past = self.evidence(reading, sighting.mentions)
+        if not sighting.sure and not self.supports(own, past):
+            return UNSUPPORTED
+        # The page or description always has its say, so the profile cannot drift away from it.
+        anchor = _linear(self.weights.anchor, own)
+        odds = prior + (_linear(self.weights.grown, [anchor, *past]) if past else anchor)
         if self.vectors and reading.embedding and reading.embedding.training == self.vectors.training:
-            odds += _linear(self.weights.vectors, self.vectors.cosines(reading.embedding.vector))
+            *weights, shift = self.weights.vectors
+            moved = float(np.dot(weights, self.vectors.cosines(reading.embedding.vector)))
+            odds += min(max(moved, -VECTOR_ODDS), VECTOR_ODDS) + shift
         return odds
 
 

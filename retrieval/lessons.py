@@ -6,7 +6,8 @@ whichever period is being scored, and each lesson counts only from the hour afte
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -21,71 +22,60 @@ from ..indexer.words import name_key
 from .candidates import IN_TIME_ORDER, matching_queries
 from .documents import TEXT_FIELDS
 from .entities import entity_id, namesake_key, tracked_entities
-from .identity import GROWN_TERMS, Past, Profile, Vectors, context_bag
+from .identity import GROWN_TERMS, Past, Profile, Vectors, context_bag, identities
 from .matcher import Mention
 from .reading import Reading
 from .targets import Spotter, Target
-from .terms import Bag, centroid, common_words
+from .terms import EMPTY, Bag, centroid, common_words, total
 from .variants import kindred_adjectives
 
 TEACHERS = 200  # a year, for a shared name
 FEW_TEACHERS = 40  # for any other
+CONFIDENT = 0.7  # the identity from which a document may teach a name
 
 _DEFINED = re.compile(r"(?:'s|’s)?(?:, | ?[(<\[]\"?)((?:[A-Z]\.?){2,7}|[A-Z][a-z]{2,5}(?=\)))(?=\"?[),>\]])")
 _CAPITALS = re.compile(r"\b[A-Z]{3,7}\b")
 
 
 class Pupil:
-    """Reads one entity's teachers, in order of time."""
+    """Learns from one entity's teachers."""
 
     def __init__(self, profile: Profile) -> None:
         self.profile, self.target = profile, profile.target
         entity = self.target.entity
         self.name = without_qualifier(entity.title)
-        self.spotter = Spotter([self.target])
         self.known = {name_key(name) for name in (*(variant.name for variant in self.target.variants), *entity.blocked)}
         self.wants_adjective = entity.basis != "page" and not entity.person and " " not in self.name
         self.votes: Counter[str] = Counter()
         self.middles: set[str] = set()
-        self.documents: list[Bag] = []
-        self.contexts: list[Bag] = []
-        self.hour = self.grown = 0
+        self.sums = [EMPTY] * len(Past._fields)
+        self.unsummed: list[list[Bag]] = []
+        self.summed = 0
 
-    def read(self, reading: Reading) -> None:
-        hour = reading.document.time // HOUR
-        if hour != self.hour:
-            self.finish_hour()
-            self.hour = hour
-        for sighting in self.spotter.spot(reading):
-            if not sighting.sure:
-                continue
-            profile = self.profile
-            self.note_middle_names(reading, sighting.mentions)
-            prior = profile.prior(sighting, reading)
-            if prior < np.inf:
-                evidence = profile.evidence(reading, sighting.mentions)
-                # The page or description must agree by itself, so that the profile cannot drift away from it.
-                if prior + profile.odds(evidence) < profile.weights.confident or prior + profile.anchored_odds(evidence) < -1:
-                    continue
-            self.documents.append(reading.bag.without(profile.own_terms))
-            self.contexts.append(context_bag(reading, sighting.mentions).without(profile.own_terms))
-            if not self.target.entity.person:
-                self.note_names(reading, sighting.mentions)
+    def read(self, reading: Reading, mentions: list[Mention], identity: float) -> None:
+        hour, own = reading.document.time // HOUR, self.profile.own_terms
+        bags = reading.bag.without(own), context_bag(reading, mentions).without(own)
+        # Squared, so that a doubtful document adds little to either side.
+        self.unsummed.append([bag.scaled(share**2) for share in (identity, 1 - identity) for bag in bags])
+        if self.target.entity.person:
+            self.note_middle_names(reading, mentions, hour)
+        elif identity > CONFIDENT:
+            self.note_names(reading, mentions, hour)
 
-    def finish_hour(self) -> None:
-        if len(self.documents) > self.grown * 1.5:  # ever more rarely, so that few versions are kept
-            self.grown = len(self.documents)
-            documents, contexts = (centroid(bags).heaviest(GROWN_TERMS) for bags in (self.documents, self.contexts))
-            self.profile.grow(self.hour + 1, Past(documents, contexts, self.grown))
+    def finish(self, hour: int) -> None:
+        if len(self.unsummed) > self.summed / 3:  # ever more rarely, so that few versions are kept
+            self.sums = [total(bags) for bags in zip(self.sums, *self.unsummed, strict=True)]
+            self.summed, self.unsummed = self.summed + len(self.unsummed), []
+            self.profile.grow(hour + 1, Past(*map(_damped, self.sums)))
 
-    def note_middle_names(self, reading: Reading, mentions: list[Mention]) -> None:
+    def note_middle_names(self, reading: Reading, mentions: list[Mention], hour: int) -> None:
         for mention in mentions:
             if mention.after - mention.first == 3 and self.target.variants[mention.name].origin == "surname":
                 self.middles.add(reading.words[mention.first + 1][0])
         if len(self.middles) > 2:
-            self.profile.shared_since = min(self.profile.shared_since, self.hour + 1)
+            self.profile.shared_since = min(self.profile.shared_since, hour + 1)
 
-    def note_names(self, reading: Reading, mentions: list[Mention]) -> None:
+    def note_names(self, reading: Reading, mentions: list[Mention], hour: int) -> None:
         """A name defined in brackets is learned at once; one that only stands nearby, from two documents."""
         names = {reading.text[each.start : each.end]: each for each in reversed(mentions) if each.after - each.first > 1}
         votes: dict[str, int] = {}
@@ -101,7 +91,27 @@ class Pupil:
             self.votes[key] += count
             if self.votes[key] >= 2 and key not in self.known and key not in common_words():
                 self.known.add(key)
-                self.target.learn(Variant(name, 0.3, "stream", weak=True), self.hour + 1)
+                self.target.learn(Variant(name, 0.3, "stream", weak=True, adjective=self.wants_adjective), hour + 1)
+
+
+def _damped(summed: Bag) -> Bag:
+    """Nearly a unit bag once a few documents are in it, and faint while only doubtful ones are."""
+    length = float(np.linalg.norm(summed.weights))
+    return centroid([summed]).heaviest(GROWN_TERMS).scaled(length / (length + 0.3))
+
+
+def teach(namesakes: Sequence[Profile], readings: Iterable[Reading]) -> None:
+    """Namesakes learn together, so that none takes another's documents. The readings must be in order of time."""
+    profiles = {profile.target: profile for profile in namesakes}
+    pupils = {target: Pupil(profile) for target, profile in profiles.items()}
+    spotter = Spotter(list(profiles))
+    for hour, of_hour in groupby(readings, lambda reading: reading.document.time // HOUR):
+        for reading in of_hour:
+            sightings = [sighting for sighting in spotter.spot(reading) if sighting.sure]
+            for sighting, identity in zip(sightings, identities(sightings, profiles, reading), strict=True):
+                pupils[sighting.target].read(reading, sighting.mentions, identity)
+        for pupil in pupils.values():
+            pupil.finish(hour)
 
 
 def abbreviates(letters: str, name: str, loosely: bool = False) -> bool:
@@ -130,44 +140,41 @@ def _years(collection: Collection, until: int | None) -> list[Json]:
     return [{"range": {"@timestamp": {"gte": f"{year}-01-01", "lte": f"{year}-12-31T23:59:59Z"}}} for year in years]
 
 
-def _teacher_queries(profile: Profile, years: list[Json]) -> Iterator[Json]:
-    sure = [variant.name for variant in profile.target.variants if not variant.weak][:15]
-    named = {"bool": {"should": matching_queries(sure) or [{"match_none": {}}]}}
-    sample = {"sort": IN_TIME_ORDER, "size": _teachers_needed(profile), "track_total_hits": False}
+def _teacher_queries(namesakes: list[Profile], years: list[Json]) -> Iterator[Json]:
+    sure = [variant.name for profile in namesakes for variant in profile.target.variants[:1] if not variant.weak]
+    sure += [variant.name for profile in namesakes for variant in profile.target.variants[1:] if not variant.weak]
+    named = {"bool": {"should": matching_queries(sure[:15]) or [{"match_none": {}}]}}
+    sample = {"sort": IN_TIME_ORDER, "size": _teachers_needed(namesakes[0]), "track_total_hits": False}
     return ({"query": {"bool": {"filter": [named, year]}}, "_source": TEXT_FIELDS, **sample} for year in years)
 
 
-def learned_profiles(collection: Collection, entities: Sequence[Entity], until: int | None = None, learn: bool = True) -> dict[Target, Profile]:
+def learned_profiles(collection: Collection, entities: Sequence[Entity], until: int | None = None) -> dict[Target, Profile]:
     """The profiles of these entities, and after them those of their tracked namesakes, with the lessons learned."""
-    profiles = _with_namesakes(collection, entities)
+    others = tracked_entities(collection, map(namesake_key, entities), but=[entity.title for entity in entities])
+    profiles = [Profile(Target(entity)) for entity in (*entities, *others)]
     _attach_vectors(collection, profiles)
-    pupils = [profile for profile in profiles if learn and _teachers_needed(profile)]
-    years = _years(collection, until) if pupils else []
-    with progress.task("Reading the stream's past", len(pupils)) as advance:
-        step = max(16 // max(len(years), 1), 1)
-        for start in range(0, len(pupils), step):
-            batch = pupils[start : start + step]
-            bodies = [body for profile in batch for body in _teacher_queries(profile, years)]
+    groups = [group for group in _namesake_groups(profiles) if _teachers_needed(group[0])]
+    years = _years(collection, until) if groups else []
+    step = max(16 // max(len(years), 1), 1)
+    with progress.task("Reading the stream's past", len(groups)) as advance:
+        for batch in (groups[start : start + step] for start in range(0, len(groups), step)):
+            bodies = [body for group in batch for body in _teacher_queries(group, years)]
             answers = iter(collection.engine.search_many(collection.index("stream"), bodies))
-            for pupil in map(Pupil, batch):
-                for _, answer in zip(years, answers, strict=False):
-                    for hit in answer["hits"]["hits"]:
-                        pupil.read(Reading(document_of(hit["_source"])))
-                pupil.finish_hour()
+            for group in batch:
+                hits = [hit for _, answer in zip(years, answers, strict=False) for hit in answer["hits"]["hits"]]
+                teach(group, (Reading(document_of(hit["_source"])) for hit in hits))
             advance(len(batch))
     return {profile.target: profile for profile in profiles}
 
 
-def _with_namesakes(collection: Collection, entities: Sequence[Entity]) -> list[Profile]:
-    others = tracked_entities(collection, map(namesake_key, entities), but=[entity.title for entity in entities])
-    profiles = [Profile(Target(entity)) for entity in (*entities, *others)]
-    bearers: dict[str, list[Profile]] = defaultdict(list)
+def _namesake_groups(profiles: list[Profile]) -> list[list[Profile]]:
+    groups: dict[str, list[Profile]] = defaultdict(list)
     for profile in sorted(profiles, key=lambda profile: profile.target.entity.title):
-        bearers[namesake_key(profile.target.entity)].append(profile)
-    for group in bearers.values():
+        groups[namesake_key(profile.target.entity)].append(profile)
+    for group in groups.values():
         for profile in group:
             profile.namesakes = [other for other in group if other is not profile]
-    return profiles
+    return list(groups.values())
 
 
 def _attach_vectors(collection: Collection, profiles: list[Profile]) -> None:
@@ -192,6 +199,6 @@ def _attach_vectors(collection: Collection, profiles: list[Profile]) -> None:
         professions[fact["subject"]].append(fact["value"])
     for hit in own:
         record = hit["_source"]
-        if record.get("vector"):
-            keys = ((record["training"], value) for value in professions[record["title"]])
-            by_id[hit["_id"]].vectors = Vectors(record["training"], unit(record), [centroids[key] for key in keys if key in centroids])
+        values = {value: vector for (training, value), vector in centroids.items() if training == record["training"]}
+        if record.get("vector") and values:
+            by_id[hit["_id"]].vectors = Vectors.of(record["training"], unit(record), professions[record["title"]], values)

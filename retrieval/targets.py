@@ -65,7 +65,7 @@ def _resolve(target: Target, mentions: list[Mention], reading: Reading) -> Sight
         variant = target.variants[mention.name]
         single = mention.after - mention.first == 1
         if single and reading.text[mention.start].islower() and variant.name[0].isupper():
-            if variant.weak or variant.origin == "adjective":  # "young", "polish"
+            if variant.weak or variant.adjective:  # "young", "polish"
                 continue
             if reading.words[mention.first] in common_words() and reading.has_case:  # "apple"
                 kept.append(mention)

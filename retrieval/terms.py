@@ -58,7 +58,7 @@ def joined(before: Terms, after: Terms) -> Terms:
 
 
 class Bag(NamedTuple):
-    """Sorted terms, and weights whose squares sum to 1."""
+    """Sorted terms, and weights whose squares sum to 1 unless it was scaled or summed."""
 
     terms: Terms
     weights: NDArray[np.float64]
@@ -70,6 +70,9 @@ class Bag(NamedTuple):
         places = large.terms.searchsorted(small.terms)
         shared = large.terms.take(places, mode="clip") == small.terms
         return float(small.weights[shared].dot(large.weights[places[shared]]))
+
+    def scaled(self, factor: float) -> "Bag":
+        return Bag(self.terms, self.weights * factor)
 
     def heaviest(self, count: int) -> "Bag":
         if len(self.terms) <= count:
@@ -110,7 +113,12 @@ def tfidf_bag(terms: Terms) -> Bag:
     return _unit(distinct, np.sqrt(counts) * rarity(distinct))
 
 
-def centroid(bags: Iterable[Bag]) -> Bag:
+def total(bags: Iterable[Bag]) -> Bag:
+    """The sum of bags, at whatever length it comes to."""
     terms, weights = (np.concatenate(parts) for parts in zip(EMPTY, *bags, strict=True))
     distinct, places = np.unique(terms, return_inverse=True)
-    return _unit(distinct, np.bincount(places, weights, len(distinct)).astype(float))
+    return Bag(distinct, np.bincount(places, weights, len(distinct)).astype(float))
+
+
+def centroid(bags: Iterable[Bag]) -> Bag:
+    return _unit(*total(bags))

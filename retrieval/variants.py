@@ -92,10 +92,13 @@ def all_variants(title: str, paper: list[Variant], text: str, person: bool, demo
     else:
         derived += _short_forms(name, text)
         derived += _acronyms([name, *(each.name for each in derived if each.origin == "short form")], text)
-        derived += _adjectives(name, text, demonym)
+        derived += _adjectives(name, text, demonym, {variant.name for variant in paper})
     # A link's words may describe the page without naming it: "here", "her father", "the capital".
-    sure = {_sense(variant.name) for variant in derived if not variant.weak}
-    judged = [each._replace(weak=_sense(each.name) not in sure and _is_weak(each, name, person)) for each in paper]
+    sure = {_sense(variant.name): variant for variant in reversed(derived) if not variant.weak}
+    judged = [
+        each._replace(adjective=same.adjective) if (same := sure.get(_sense(each.name))) else each._replace(weak=_is_weak(each, name, person))
+        for each in paper
+    ]
     return distinct(judged + derived)
 
 
@@ -204,17 +207,17 @@ def kindred_adjectives(name: str, text: str) -> Counter[str]:
     return found
 
 
-def _adjectives(name: str, text: str, demonym: str) -> Iterator[Variant]:
+def _adjectives(name: str, text: str, demonym: str, linked_as: set[str]) -> Iterator[Variant]:
     """From the infobox, or by the stem, or, for a country, by phrases like "the Dutch government"."""
     found = re.findall(NAME, demonym)[:2]
     peoples = Counter(word for word in _PEOPLE_OF.findall(text) if word.lower() not in common_words() and word != name)
     # A city's or a party's page would lend it its country's adjective.
     if peoples and re.search(r"\b(?:country|sovereign|nation|republic|state in)\b", text[:600]):
-        akin = [word for word, count in peoples.most_common() if count > 1 and f" {word[:2]}" in f" {name}"]
+        akin = [word for word, count in peoples.most_common(4) if word in linked_as or (count > 1 and f" {word[:2]}" in f" {name}")]
         top, count = peoples.most_common(1)[0]
         found += akin[:1] or [top] * (count >= max(5, 0.75 * peoples.total()))
     found += [word for word, count in kindred_adjectives(name, text).most_common(1) if count >= 3 and not found]
-    return (Variant(word, 0.3, "adjective") for word in found)
+    return (Variant(word, 0.3, "adjective", adjective=True) for word in found)
 
 
 def active_variants(entity: Entity, paper: bool = False) -> list[Variant]:
@@ -223,7 +226,7 @@ def active_variants(entity: Entity, paper: bool = False) -> list[Variant]:
     own = [variant for variant in entity.variants if not paper or variant.origin in PAPER_ORIGINS]
     titled, others = own[:1], own[1:]
     variants = distinct([*titled, *(Variant(alias, 1.0, "alias") for alias in entity.aliases), *others])
-    return [each._replace(weak=False) if paper else each for each in variants if name_key(each.name) not in blocked]
+    return [each._replace(weak=False, adjective=False) if paper else each for each in variants if name_key(each.name) not in blocked]
 
 
 def names_in(text: str) -> Counter[str]:

@@ -1,0 +1,1 @@
+"""What people touch: the commands, reports, Kibana objects, the demo."""

@@ -123,7 +123,7 @@ class Describer:
             sum(frequency > own for frequency in frequencies[:20]),
             *_roles(reading, body, into),
             profile.target.entity.person,
-            sum(variant.origin == "adjective" for variant in variants) / count,
+            sum(variant.adjective for variant in variants) / count,
             sum(variant.weak for variant in variants) / count,
             sum(mention.name == 0 for mention in mentions) / count,
             len({mention.name for mention in mentions}),

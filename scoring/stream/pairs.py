@@ -57,8 +57,8 @@ def _shown(reading: Reading, mentions: list[Mention]) -> tuple[list[str], str]:
     return reading.written(mentions[:50]), reading.snippet(mentions[:1] + mentions[1:4])[0]
 
 
-def default_pairs(collection: Collection, entities: Sequence[Entity], since: int | None, until: int | None, skipped: Counter[str], learn: bool = True) -> Iterator[Pair]:
-    profiles = learned_profiles(collection, entities, until, learn)
+def default_pairs(collection: Collection, entities: Sequence[Entity], since: int | None, until: int | None, skipped: Counter[str]) -> Iterator[Pair]:
+    profiles = learned_profiles(collection, entities, until)
     own = {target: (Describer(profiles[target]), Stories()) for target in islice(profiles, len(entities))}
     spotter = Spotter(list(profiles))
     for reading, wanted in _readings(collection, own, since, until):

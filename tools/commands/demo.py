@@ -1,0 +1,31 @@
+"""`byname demo`."""
+
+import typer
+
+from ..terminal import AsJson, print_json, say
+from . import collection_of
+
+
+def demo(context: typer.Context, as_json: AsJson = False) -> None:
+    """Run both jobs on a small invented world, in the collection byname-demo.
+
+    Example: byname demo
+    """
+    from ..demo import COLLECTION, PERSON, run_demo
+    from ..reports import dossier_json, print_dossier, print_results
+
+    shown = run_demo(collection_of(context, COLLECTION))
+    if as_json:
+        return print_json(vars(shown) | {"collection": COLLECTION, "run": vars(shown.run), "dossier": dossier_json(shown.dossier)})
+    say("The sample is a model-written, invented world. It shows how Byname works, not how well.", dim=True)
+    say(f"Indexed {shown.documents} documents, {shown.sentences} sentences and {shown.facts} facts.")
+    say(f"Found {shown.run.hits} hits for {shown.run.entities} entities, {shown.run.classes['central']} of them central.")
+    for results in shown.namesakes:
+        say()
+        say(f"Search: {results.entity}", bold=True, underline=True)
+        print_results(results)
+    say()
+    print_dossier(shown.dossier)
+    say()
+    say(f'Next: byname --collection {COLLECTION} show "{PERSON}" --html quill.html')
+    say("When you are done: byname engine stop")
