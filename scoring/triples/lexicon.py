@@ -12,6 +12,7 @@ from ...indexer.collection import Collection
 from ...indexer.facts import Fact, find_facts
 from ...indexer.marks import MARK
 from ...indexer.pages import stored_pages
+from ...indexer.titles import without_qualifier
 from ...indexer.words import Words, name_key
 from ...retrieval.persons import by_person, person_sentences, sample
 from .reading import Terms, Text, read_person, terms_of
@@ -19,6 +20,7 @@ from .reading import Terms, Text, read_person, terms_of
 TRIGGERS = 100  # words for one value
 MOST_PERSONS = 1000  # single-valued ones for one value, and as many others
 LEAST_TEXTS = 3  # that use a word, for it to be a trigger of their value
+COMMON = 0.005  # of all persons' texts use a common word
 PRIOR_PERSONS = 5  # how many persons the relation's average counts for, in each rate
 
 
@@ -119,7 +121,7 @@ def learn_lexicon(collection: Collection, leave_out: Iterable[str] = ()) -> Lexi
             text = read_person(person, sentences)
             users.update(text.counts.keys())
             others = (mark for sentence in sentences for mark in MARK.findall(sentence.text))
-            in_names.update(set(Words(" ".join(title for title, _ in others)).words))
+            in_names.update(set(Words(" ".join(without_qualifier(title) for title, _ in others)).words))
             texts += 1
             for group in facts_of[person]:
                 _count(text, group, [tallies[fact.relation, name_key(fact.value)] for fact in group])
@@ -127,11 +129,14 @@ def learn_lexicon(collection: Collection, leave_out: Iterable[str] = ()) -> Lexi
     for _, page in stored_pages(collection):
         if (key := (page.relation, name_key(page.value))) in tallies and (words := Words(page.text).words):
             tallies[key].add_text(Counter(words))
-    # A word that is often part of a person's name is no trigger, so that the model knows no entity.
+    # The model must know no entity. A word of a person's name is kept only if it mostly means something else, as
+    # "London" and "king" do.
+    names = set(Words(" ".join(map(without_qualifier, facts_of.keys() | left_out))).words)
     idf = {
         word: math.log(texts / count)
         for word, count in users.items()
-        if count >= LEAST_TEXTS and word.isalpha() and len(word) > 1 and in_names[word] < count / 4
+        if count >= LEAST_TEXTS and word.isalpha() and len(word) > 1
+        if in_names[word] < count / 4 and (word not in names or count > COMMON * texts)
     }
     entries = {
         relation: _entries({key: tally for (its, key), tally in tallies.items() if its == relation}, idf)

@@ -1,5 +1,6 @@
 """Ordinal logistic regression: a distribution over the scores 0..7, and the score of least expected loss."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from .measures import TOLERANCE
 Floats = NDArray[np.float64]
 
 MISS = 1.0  # what being off by more than 2 costs, besides the difference itself
+DISORDER = 3.0  # and what a Kendall distance of 1 costs a person
 
 _SCORES = np.arange(TOP_SCORE + 1)
 _DIFFERENCES = np.abs(_SCORES[:, None] - _SCORES)
@@ -33,7 +35,19 @@ def distributions(merits: Floats, cuts: Floats) -> Floats:
 
 
 def best_scores(merits: Floats, cuts: Floats) -> list[int]:
-    return (distributions(merits, cuts) @ _LOSS).argmin(axis=1).tolist()
+    """One person's scores of least expected loss: first each by itself, then each in view of the others."""
+    chances = distributions(merits, cuts)
+    losses = chances @ _LOSS
+    scores = losses.argmin(axis=1)
+    higher = chances @ (_SCORES[:, None] > _SCORES) @ chances.T  # the chance that one true score is above another
+    lower, tied = higher.T, 1 - higher - higher.T
+    disorder = np.stack([higher + tied / 2, (higher + lower) / 2, lower + tied / 2])  # if put below, level, above
+    weight = DISORDER / max(math.comb(len(merits), 2), 1)
+    for one in [*np.argsort(-merits)] * 2:
+        others = np.delete(np.arange(len(merits)), one)
+        relations = np.sign(_SCORES[:, None] - scores[others]) + 1
+        scores[one] = (losses[one] + weight * disorder[relations, one, others].sum(axis=1)).argmin()
+    return scores.tolist()
 
 
 def fit_ordinal(features: Floats, scores: NDArray[np.int64]) -> Ordinal:

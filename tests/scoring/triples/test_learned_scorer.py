@@ -107,6 +107,12 @@ def test_the_default_model_survives_storing_and_uses_the_whole_scale(tmp_path):
         assert set(best_scores(np.linspace(-6, 6, 500), np.array(head.cuts))) == set(range(8))
 
 
+@given(st.lists(st.floats(-6, 6).map(lambda merit: round(merit, 1)), min_size=1, max_size=8, unique=True))
+def test_more_merit_never_gets_a_lower_score(merits):
+    found = best_scores(np.array(sorted(merits)), np.linspace(-2.5, 2, 7))
+    assert found == sorted(found)
+
+
 def test_the_regression_recovers_the_model_that_made_its_labels():
     random, weights, cuts = np.random.default_rng(0), np.array([1.5, -1.0, 0.0]), np.linspace(-2.5, 2, 7)
     features = random.normal(size=(4000, 3))
