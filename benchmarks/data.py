@@ -30,7 +30,10 @@ def news_documents(until: int | None = None) -> list[Document]:
 
 def wiki_sentences() -> Iterator[tuple[str, str]]:
     """Each marked sentence, after the title of its article."""
-    with lzma.open(DATA / "triples/wiki-sentences.xz", "rt") as lines, lzma.open(DATA / "triples/wiki-sentences.origin.xz", "rt") as origins:
+    with (
+        lzma.open(DATA / "triples/wiki-sentences.xz", "rt") as lines,
+        lzma.open(DATA / "triples/wiki-sentences.origin.xz", "rt") as origins,
+    ):
         for line, origin in zip(lines, origins, strict=True):
             yield origin.rstrip("\n").split("\t")[1], line.rstrip("\n")
 

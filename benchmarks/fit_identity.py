@@ -8,7 +8,7 @@ import json
 import random
 import re
 import tempfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -45,7 +45,10 @@ class Task(NamedTuple):
 
 def tasks_of(group: str, persons: list[list[tuple[float, str]]], descriptions: list[str]) -> Iterator[Task]:
     """Each person's texts come with their places in time. The first persons are those described."""
-    texts = [(number, text) for _, number, text in sorted((at, number, text) for number, own in enumerate(persons) for at, text in own)]
+    texts = [
+        (number, text)
+        for _, number, text in sorted((at, number, text) for number, own in enumerate(persons) for at, text in own)
+    ]
     readings = [(number, Reading(Document(str(day), day * DAY, "", text))) for day, (number, text) in enumerate(texts)]
     for number, description in enumerate(descriptions):
         yield Task(group, description, [(reading, owner == number) for owner, reading in readings])
@@ -55,7 +58,9 @@ def news_tasks(chance: random.Random) -> Iterator[Task]:
     bodies = list(dict.fromkeys(document.body for document in news_documents(news_split()) if len(document.body) > 900))
     about: dict[tuple[str, str], list[str]] = defaultdict(list)
     for body in bodies:
-        for given, surname in set(re.findall(r"\b([A-Z][a-z]+) ([A-Z][a-z]+)(?= said| told|, (?:an? |the )?[a-z])", body)):
+        for given, surname in set(
+            re.findall(r"\b([A-Z][a-z]+) ([A-Z][a-z]+)(?= said| told|, (?:an? |the )?[a-z])", body)
+        ):
             if given.lower() not in common_words() and surname.lower() not in common_words():
                 about[given, surname].append(body)
     speakers = {name for name in about if any(re.search(rf"{name[1]} (?:said|told)", body) for body in about[name])}
@@ -70,7 +75,10 @@ def news_tasks(chance: random.Random) -> Iterator[Task]:
                 chosen.append(name)
                 taken.update(naming[name])
         texts = [
-            [(at, re.sub(rf"\b{surname}\b", SURNAME, bodies[at].replace(f"{given} {surname}", f"{GIVEN} {SURNAME}"))) for at in naming[given, surname]]
+            [
+                (at, re.sub(rf"\b{surname}\b", SURNAME, bodies[at].replace(f"{given} {surname}", f"{GIVEN} {SURNAME}")))
+                for at in naming[given, surname]
+            ]
             for given, surname in chosen
         ]
         descriptions = [own.pop(0)[1] for name, own in zip(chosen, texts, strict=True) if name in often]
@@ -99,7 +107,10 @@ def wiki_tasks(chance: random.Random) -> Iterator[Task]:
         """The sentences about the person, amid more of their article where there is any."""
         around = own.get(article, [])
         start = chance.randrange(len(around) or 1)
-        return renamed(person, list(dict.fromkeys(elsewhere[person][article][:4] + around[start : start + chance.choice((0, 0, 8))])))
+        return renamed(
+            person,
+            list(dict.fromkeys(elsewhere[person][article][:4] + around[start : start + chance.choice((0, 0, 8))])),
+        )
 
     def documents(person: str) -> list[str]:
         """Mentions in other articles, and passages of the person's own that no description takes."""
@@ -153,7 +164,12 @@ def fit_both(samples: list[Sample], tasks: list[Task], before: Weights) -> Weigh
 
 def log_odds(samples: list[Sample], weights: Weights, grown: bool = True) -> np.ndarray:
     anchors = [np.dot(weights.anchor, [*sample.own, 1]) for sample in samples]
-    return np.array([np.dot(weights.grown, [odds, *each.past, 1]) if grown and each.past else odds for odds, each in zip(anchors, samples, strict=True)])
+    return np.array(
+        [
+            np.dot(weights.grown, [odds, *each.past, 1]) if grown and each.past else odds
+            for odds, each in zip(anchors, samples, strict=True)
+        ]
+    )
 
 
 def best_f1(samples: list[Sample], tasks: list[Task], odds: np.ndarray) -> tuple[float, float]:
@@ -172,11 +188,15 @@ def best_f1(samples: list[Sample], tasks: list[Task], odds: np.ndarray) -> tuple
 def cross_validated(samples: list[Sample], tasks: list[Task], weights: Weights, grown: bool = True) -> np.ndarray:
     odds = np.zeros(len(samples))
     for train, test in GroupKFold(4).split(samples, groups=[tasks[sample.task].group for sample in samples]):
-        odds[test] = log_odds([samples[at] for at in test], fit_both([samples[at] for at in train], tasks, weights), grown)
+        odds[test] = log_odds(
+            [samples[at] for at in test], fit_both([samples[at] for at in train], tasks, weights), grown
+        )
     return odds
 
 
-def fit_vectors(samples: list[Sample], tasks: list[Task], odds: np.ndarray, threshold: float) -> tuple[list[float], np.ndarray]:
+def fit_vectors(
+    samples: list[Sample], tasks: list[Task], odds: np.ndarray, threshold: float
+) -> tuple[list[float], np.ndarray]:
     """The weights of the doc2vec cosines, on top of the other evidence; and the log odds with them."""
     professions: dict[str, list[str]] = defaultdict(list)
     for line in (DATA / "triples/profession.kb").read_text().splitlines():
@@ -198,7 +218,10 @@ def fit_vectors(samples: list[Sample], tasks: list[Task], odds: np.ndarray, thre
             bearers[professions[person][0]].append(vectors[number] / np.linalg.norm(vectors[number]))
     centroids = {name: np.sum(own, axis=0) / np.linalg.norm(np.sum(own, axis=0)) for name, own in bearers.items()}
     described = [model.infer(words_without_name(f"{GIVEN} {SURNAME}", task.description)) for task in tasks]
-    known = [None if own is None else Vectors.of("", own / np.linalg.norm(own), professions.get(task.person, []), centroids) for task, own in zip(tasks, described, strict=True)]
+    known = [
+        None if own is None else Vectors.of("", own / np.linalg.norm(own), professions.get(task.person, []), centroids)
+        for task, own in zip(tasks, described, strict=True)
+    ]
     inferred = {reading: model.infer(reading.words) for reading in {sample.reading for sample in samples}}
     cosines = np.array([
         own.cosines(inferred[sample.reading]) if (own := known[sample.task]) and inferred[sample.reading] is not None else [0, 0]
@@ -231,7 +254,11 @@ def main() -> None:
     vectors, odds = fit_vectors(samples, tasks, log_odds(samples, weights), threshold)
     print("with growth and doc2vec: F1 {} at threshold {}".format(*best_f1(samples, tasks, odds)))
     weights = weights._replace(vectors=vectors)
-    about = {"evidence": EVIDENCE, "past_evidence": PAST_EVIDENCE, "weights": weights._replace(threshold=threshold)._asdict()}
+    about = {
+        "evidence": EVIDENCE,
+        "past_evidence": PAST_EVIDENCE,
+        "weights": weights._replace(threshold=threshold)._asdict(),
+    }
     (ROOT / "retrieval/identity.json").write_text(json.dumps(about, indent=1) + "\n")
 
 

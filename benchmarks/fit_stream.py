@@ -27,11 +27,15 @@ def main() -> None:
     with scratch_collection("fit") as collection:
         entities = load_news(collection, until=news_split())
         labels = labels_of(read_judgments(DATA / "news/judgments.tsv"), entities)
-        pairs = [pair for pair in default_pairs(collection, entities, None, None, Counter()) if label_key(pair) in labels]
+        pairs = [
+            pair for pair in default_pairs(collection, entities, None, None, Counter()) if label_key(pair) in labels
+        ]
     ratings = [labels[label_key(pair)] for pair in pairs]
     model = fit_salience(pairs, ratings)
     save_model(ROOT / "scoring/stream" / SHIPPED, *model.stored())
-    print(f"{len(pairs):,} pairs, {np.mean(np.array(ratings) == CENTRAL):.0%} central; {len(model.words)} words; shift {model.shift}")
+    print(
+        f"{len(pairs):,} pairs, {np.mean(np.array(ratings) == CENTRAL):.0%} central; {len(model.words)} words; shift {model.shift}"
+    )
 
 
 if __name__ == "__main__":

@@ -43,10 +43,15 @@ def systems(collection: Collection, pages: list[Path], truth: dict[str, set[str]
     yield "Any name match (the paper's retrieval)", [scored(page, namesakes=True) for page in pages]
 
     documents = [json.loads(line) for line in (FOLDER / "documents.jsonl").read_text().splitlines()]
-    vectors = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform([page.read_text() for page in pages] + [each["body"] for each in documents])
+    vectors = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(
+        [page.read_text() for page in pages] + [each["body"] for each in documents]
+    )
     cosines = (vectors[: len(pages)] @ vectors[len(pages) :].T).toarray()
     ids = np.array([each["id"] for each in documents])
-    curves = [[f1(set(ids[row > cutoff]), truth[page.stem]) for row, page in zip(cosines, pages, strict=True)] for cutoff in np.arange(0, 0.5, 0.005)]
+    curves = [
+        [f1(set(ids[row > cutoff]), truth[page.stem]) for row, page in zip(cosines, pages, strict=True)]
+        for cutoff in np.arange(0, 0.5, 0.005)
+    ]
     yield "TF-IDF cosine, at its best cutoff on this data", max(curves, key=sum)
 
     yield "**Byname, all five tracked**", [scored(page) for page in pages]
@@ -65,7 +70,10 @@ def main() -> None:
         truth[who].add(id)
     with scratch_collection("namesakes") as collection:
         index_stream(collection, FOLDER / "documents.jsonl")
-        rows = ((name, with_interval(each), " ".join(f"{value:.2f}" for value in each)) for name, each in systems(collection, pages, truth))
+        rows = (
+            (name, with_interval(each), " ".join(f"{value:.2f}" for value in each))
+            for name, each in systems(collection, pages, truth)
+        )
         print_table(("System", "Mean F1 (95% interval)", "Each"), rows)
 
 

@@ -41,7 +41,13 @@ class Bench:
     def row(self, name: str, run: list[Assertion]) -> tuple[object, ...]:
         result = evaluate(run, self.later)
         default = next(point.f1 for point in result.curve if point.cutoff == CENTRAL_ABOVE)
-        return name, with_interval([each.f1 for each in result.entities]), result.cutoff, f"{default:.3f}", f"{result.su:.3f}"
+        return (
+            name,
+            with_interval([each.f1 for each in result.entities]),
+            result.cutoff,
+            f"{default:.3f}",
+            f"{result.su:.3f}",
+        )
 
     def run(self, method: str | None = None, scoring: str = "all") -> list[Assertion]:
         run_stream(self.collection, since=self.split, method=method, scoring=scoring, output=WORK / "news-run.txt")
@@ -69,15 +75,24 @@ class Bench:
         yield self.row("**Default, as shipped**", run)
         pairs = self.pairs()
         fold = {entity.title: number % 5 for number, entity in enumerate(self.entities)}
-        split = [[[pair for pair in pairs if (fold[pair.target.entity.title] == held) == out] for out in (False, True)] for held in range(5)]
-        yield self.row("Default, each entity left out of training", [row for train, test in split for row in self.trained_on(train, test)])
+        split = [
+            [[pair for pair in pairs if (fold[pair.target.entity.title] == held) == out] for out in (False, True)]
+            for held in range(5)
+        ]
+        yield self.row(
+            "Default, each entity left out of training",
+            [row for train, test in split for row in self.trained_on(train, test)],
+        )
 
     def ablations(self) -> Iterator[tuple[object, ...]]:
         pairs = self.pairs()
         yield self.row("Everything", self.trained_on(pairs, pairs))
         plain = [Entity(**vars(entity) | {"variants": active_variants(entity, paper=True)}) for entity in self.entities]
         with patch.object(lessons, "FEW_TEACHERS", 0):
-            for name, fewer in (("Without derived or learned variants", self.pairs(plain)), ("Without lessons from the stream", self.pairs())):
+            for name, fewer in (
+                ("Without derived or learned variants", self.pairs(plain)),
+                ("Without lessons from the stream", self.pairs()),
+            ):
                 yield self.row(name, self.trained_on(fewer, fewer))
         fewer = [pair._replace(words=[]) for pair in pairs]
         yield self.row("Without context words", self.trained_on(fewer, fewer))

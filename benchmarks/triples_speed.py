@@ -29,20 +29,11 @@ from byname.scoring.triples.embedding import centroid, write_corpus
 from byname.scoring.triples.paper import map_scores
 from byname.scoring.triples.space import require_space
 
+from .baselines import stock_client
 from .data import WORK, scratch_collection
 from .triples_data import RELATIONS, SENTENCES, loaded_collection
 
 HELD_OUT = 5  # one single-valued person in so many
-
-
-def _stock_bulk(collection: Collection, url: str, actions: Iterator[Json]) -> None:
-    if collection.engine.name == "OpenSearch":
-        from opensearchpy import OpenSearch as Client
-        from opensearchpy import helpers
-    else:
-        from elasticsearch import Elasticsearch as Client
-        from elasticsearch import helpers
-    helpers.bulk(Client(url), actions)
 
 
 def sentences(url: str, work: Path) -> tuple[float, float]:
@@ -61,7 +52,8 @@ def sentences(url: str, work: Path) -> tuple[float, float]:
 
     with scratch_collection("sentences", url=url) as collection:
         start = time.perf_counter()
-        _stock_bulk(collection, url, actions(collection.create("sentences")))
+        client, helpers = stock_client(collection)
+        helpers.bulk(client, actions(collection.create("sentences")))
         collection.refresh("sentences")
         baseline, expected = time.perf_counter() - start, collection.engine.count(collection.index("sentences"))
     with scratch_collection("sentences", url=url) as collection:

@@ -5,15 +5,29 @@ from typing import TYPE_CHECKING
 from .lazy import on_demand
 
 if TYPE_CHECKING:
-    from .errors import BynameError
-    from .records import Document
-    from .settings import Part
     from .collection import Collection
-    from .status import index_status
-    from .runs import read_judgments, read_run
+    from .errors import BynameError
     from .facts import index_facts
+    from .records import Document
+    from .runs import read_judgments, read_run
     from .sentences import index_sentences
+    from .settings import Part
+    from .status import index_status
     from .stream import index_documents, index_stream
 
-__all__ = ['BynameError', 'Collection', 'Document', 'Part', 'index_documents', 'index_facts', 'index_sentences', 'index_status', 'index_stream', 'read_judgments', 'read_run']
-__getattr__ = on_demand(__name__, ['errors', 'records', 'settings', 'collection', 'status', 'runs', 'facts', 'sentences', 'stream'])
+__all__ = [
+    "BynameError",
+    "Collection",
+    "Document",
+    "Part",
+    "index_documents",
+    "index_facts",
+    "index_sentences",
+    "index_status",
+    "index_stream",
+    "read_judgments",
+    "read_run",
+]
+__getattr__ = on_demand(
+    __name__, ["errors", "records", "settings", "collection", "status", "runs", "facts", "sentences", "stream"]
+)

@@ -97,7 +97,9 @@ def read_chunk(path: PathLike) -> Iterator[Document | Skipped]:
                 if time is None:
                     raise ValueError("it has no valid stream_id")
             except (EOFError, ValueError, TypeError, OverflowError, RecursionError, TException) as error:
-                raise InputError(str(path), f"is cut off or damaged at item {number} ({error}). Fetch it again.") from None
+                raise InputError(
+                    str(path), f"is cut off or damaged at item {number} ({error}). Fetch it again."
+                ) from None
             title = _title(item.title or (item.other or {}).get(b"title"))
             body = _visible(item.body.text) if item.body and item.body.text else ""
             if title or body:

@@ -80,7 +80,8 @@ def read_feed(name: str, content: bytes) -> Iterator[Document | Skipped]:
     for entry in feed.entries[:-1] if cut_off else feed.entries:
         title = " ".join(_words(entry.get("title_detail")).split())
         body = max(map(_words, [*entry.get("content", []), entry.get("summary_detail")]), key=len)
-        link, id = entry.get("link", ""), entry.get("id", "")
+        id, link = entry.get("id", ""), entry.get("link", "")
+        link = link if link != id or is_url(link) else ""  # feedparser takes any id for a link
         if id and ":" not in id:  # a guid like "17" is unique only in its own feed
             id = f"{id}@{key_id(feed.feed.get('link', ''), source)[:8]}"
         if title or body:

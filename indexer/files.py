@@ -26,7 +26,7 @@ class _Unpacked(io.RawIOBase):
 
     def __init__(self, path: Path, packed: BinaryIO, stream: IO[Any], packed_size: int) -> None:
         self._path, self._stream = path, stream
-        self._allowed = limits.ITEM_BYTES + packed_size * limits.EXPANSION if packed.seekable() else float("inf")
+        self._allowed = limits.WHOLE_FILE_BYTES + packed_size * limits.EXPANSION if packed.seekable() else float("inf")
 
     def readable(self) -> bool:
         return True
@@ -49,7 +49,8 @@ def open_bytes(path: PathLike) -> Iterator[io.BufferedReader]:
     path = Path(path)
     with ExitStack() as stack:
         try:
-            packed = stack.enter_context(path.open("rb"))
+            # By its descriptor, or xopen would go by the name.
+            packed = stack.enter_context(open(stack.enter_context(path.open("rb")).fileno(), "rb", closefd=False))
         except OSError as error:
             raise InputError(path, f"cannot be opened: {error.strerror}.") from None
         size = os.fstat(packed.fileno()).st_size

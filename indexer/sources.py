@@ -17,6 +17,7 @@ from .records import Document, Skipped
 _CORPUS_NOTES = {"stats.json", "index.html", "dir-names.txt"}
 _UNFINISHED = (".tmp", ".part", ".partial", ".crdownload", "~")
 _NOT_DOCUMENTS = (".md", ".html", ".log", ".md5", ".sha256", ".pdf", ".png", ".jpg", ".ini", ".db")
+_JSON = re.compile(r'\s*+(?:\{|\[\s*[{\]]|(?:[^\n\t,;]*\n)+ *\{")')  # perhaps under a title
 
 log = logging.getLogger("byname")
 
@@ -49,7 +50,9 @@ def _walk(folder: str, above: set[str]) -> Iterator[str]:
             yield path
 
 
-def read_documents(path: PathLike, day_first: bool | None = None, growing: bool = False) -> Iterator[Document | Skipped]:
+def read_documents(
+    path: PathLike, day_first: bool | None = None, growing: bool = False
+) -> Iterator[Document | Skipped]:
     """The documents of a chunk, a JSON Lines file, a feed or a table."""
     head = read_head(path)
     start = decode(head).lstrip()
@@ -63,16 +66,23 @@ def read_documents(path: PathLike, day_first: bool | None = None, growing: bool 
         raise InputError(str(path), "is a workbook or a zip archive. Save it as CSV, or unpack it.")
     if start.startswith("<"):
         return read_feed(str(path), read_bytes(path))
-    if re.match(r'\{|\[\s*[{\]]|([^\n\t,;]*\n)+\s*\{"', start):
+    if _JSON.match(start):
         return read_json_documents(path, day_first, growing)
     if re.search("[\0-\x08]", start[:200]):
         raise InputError(str(path), "is not a KBA chunk, nor UTF-8 text. Fetch it again, or save it as UTF-8.")
     return read_table_documents(path, day_first)
 
 
+def is_json(path: PathLike) -> bool:
+    return _JSON.match(decode(read_head(path))) is not None
+
+
 def _is_encrypted(head: bytes) -> bool:
     """An OpenPGP message opens with a session-key packet: its tag, its length, its version."""
-    return re.match(rb"-----BEGIN PGP MESSAGE|(\x84.|\x85..|\xc1..?)[\x03\x06]|(\x8c|\xc3).[\x04-\x06]", head, re.S) is not None
+    return (
+        re.match(rb"-----BEGIN PGP MESSAGE|(\x84.|\x85..|\xc1..?)[\x03\x06]|(\x8c|\xc3).[\x04-\x06]", head, re.S)
+        is not None
+    )
 
 
 def oversized(document: Document) -> str | None:

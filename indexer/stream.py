@@ -22,12 +22,13 @@ from .files import PathLike
 from .ledger import Entry
 from .records import Document, LoadReport, Skipped
 from .settings import WHOLE, Part
-from .sources import list_sources, oversized, read_documents
+from .sources import is_json, list_sources, oversized, read_documents
 from .times import HOUR, from_iso, hour_name, hour_of_name, iso, stream_id_time
 from .words import Words, has_loose_accents
 
 CHECKPOINT_SECONDS = 20
 CHECKPOINT_IDS = 200_000
+IDS_IN_MEMORY = 100_000
 
 log = logging.getLogger("byname")
 
@@ -53,7 +54,14 @@ def stored_form(document: Document) -> Json:
 
 def document_of(record: Json) -> Document:
     get = record.get
-    return Document(record["id"], from_iso(record["@timestamp"]), get("title", ""), get("body", ""), get("source", ""), get("url", ""))
+    return Document(
+        record["id"],
+        from_iso(record["@timestamp"]),
+        get("title", ""),
+        get("body", ""),
+        get("source", ""),
+        get("url", ""),
+    )
 
 
 def index_stream(
@@ -101,7 +109,9 @@ def _folder_hour(source: str) -> int | None:
 
 
 class _Loader:
-    def __init__(self, collection: Collection, bulk: Bulk, advance: progress.Advance, day_first: bool | None, watching: bool) -> None:
+    def __init__(
+        self, collection: Collection, bulk: Bulk, advance: progress.Advance, day_first: bool | None, watching: bool
+    ) -> None:
         self.collection, self.bulk, self.advance = collection, bulk, advance
         self.day_first, self.watching = day_first, watching
         self.report = StreamReport()
@@ -157,8 +167,8 @@ class _Loader:
             self.finished.append(entry)
             return False
         entry.size, entry.changed, entry.digest = *stamp, ledger.digest(path, about.st_size)
-        # Of a file that only grew, the last known record is sent again: it may have been half written.
-        known, entry.records = entry.records - 1 if kept else 0, 0
+        # Only in JSON Lines is a record's end certain, so that what was read before the file grew can be passed over.
+        known, entry.records = entry.records if kept and entry.sound and is_json(path) else 0, 0
         self.store(path, read_documents(path, self.day_first, self.watching), entry, part, known)
         return True
 
@@ -166,7 +176,7 @@ class _Loader:
         hours = set(entry.hours)
         try:
             with closing(_Seen()) as seen:
-                for entry.records, item in enumerate(items, 1):  # noqa: B020
+                for entry.records, item in enumerate(items, 1):
                     item = self.checked_item(name, item, seen)
                     if entry.records <= known:
                         continue
@@ -234,7 +244,7 @@ class _Loader:
 
 
 class _Seen:
-    """The ids of one file. Past 100,000 they go to a temporary database, so memory stays flat."""
+    """The ids of one file. Past IDS_IN_MEMORY they go to a temporary database, so memory stays flat."""
 
     def __init__(self) -> None:
         self.first: set[str] = set()
@@ -244,7 +254,7 @@ class _Seen:
         """Whether the id is new."""
         if id in self.first:
             return False
-        if len(self.first) < 100_000:
+        if len(self.first) < IDS_IN_MEMORY:
             self.first.add(id)
             return True
         if self.rest is None:

@@ -44,6 +44,8 @@ def parse_time(value: object, day_first: bool | None = None) -> int:
 
 
 def _parse(text: str, day_first: bool | None) -> datetime:
+    if len(text) > 100:
+        raise ValueError
     if _NUMBER.fullmatch(text) and len(text) not in (8, 14):  # those are 20120308 and 20120308043000
         seconds = float(text)
         if seconds < 1e8:  # a year, or a spreadsheet's day number
@@ -62,8 +64,6 @@ def _parse(text: str, day_first: bool | None) -> datetime:
 def _parse_spelled(text: str, day_first: bool | None) -> datetime:
     from dateutil import parser
 
-    if len(text) > 100:
-        raise ValueError
     order = False
     if date := _DAY_AND_MONTH.search(text):
         order = date_order([text])

@@ -11,7 +11,19 @@ from .records import Topic
 from .tables import Layout, heading, read_rows, whole_cell
 from .titles import check_name, clean_title, is_foreign_url, title_key
 
-_HEADINGS = ("title", "titles", "entity", "entities", "name", "names", "topic", "topics", "topicname", "targetid", "url")
+_HEADINGS = (
+    "title",
+    "titles",
+    "entity",
+    "entities",
+    "name",
+    "names",
+    "topic",
+    "topics",
+    "topicname",
+    "targetid",
+    "url",
+)
 
 
 def topic_of(name: str, canonical: str = "", profiles: list[str] | None = None) -> Topic:
@@ -58,7 +70,7 @@ def _json_topics(content: Any) -> Iterator[Topic]:
 def _listed_topics(path: PathLike) -> Iterator[Topic]:
     """A title may hold commas, so a list has columns only if a header or a tab says so."""
     lines = [(number, line.strip()) for number, line in enumerate(read_lines(path), 1)]
-    lines = [(number, line) for number, line in lines if line.strip(",;\t\"") and not line.startswith("#")]
+    lines = [(number, line) for number, line in lines if line.strip(',;\t"') and not line.startswith("#")]
     headings = [(at, re.split("[\t,;|]", line.strip(",;"))) for at, (_, line) in enumerate(lines[:5])]
     header = next(((at, cells) for at, cells in headings if any(heading(cell) in _HEADINGS for cell in cells)), None)
     if header and len(header[1]) > 1:

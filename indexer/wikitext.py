@@ -71,7 +71,7 @@ def without_references(wikitext: str) -> str:
             kept.append(wikitext[position : tag.start()])
         position = tag.end()
         opened = None if tag[1] or tag[0].endswith("/>") else name
-    return "".join([*kept, wikitext[position:]])
+    return "".join([*kept, _HIDDEN_TAG.sub("", wikitext[position:])])  # after a tag that is never closed
 
 
 def tidy(text: str) -> str:

@@ -37,7 +37,7 @@ _LETTERS = [(one[1] + 1, other[0] - 1) for one, other in pairwise(sorted(_SEPARA
 ANALYSIS = {
     "tokenizer": {"words": {"type": "simple_pattern", "pattern": f"{_char_class(_LETTERS)}+|{_char_class(_UNSPACED)}"}},
     "filter": {"short": {"type": "truncate", "length": 255}},
-    "analyzer": {"words": {"tokenizer": "words", "filter": ["short", "lowercase", "asciifolding"]}},
+    "analyzer": {"words": {"tokenizer": "words", "filter": ["short", "asciifolding", "lowercase"]}},
 }
 
 _UNSPACED_CHAR = re.compile(_char_class(_UNSPACED))

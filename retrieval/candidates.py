@@ -29,7 +29,9 @@ class Candidate(NamedTuple):
 
 def candidate_of(collection: Collection, hit: Json) -> Candidate:
     record = hit["_source"]
-    embedding = Embedding(record["training"], collection.engine.unpack(record["vector"])) if record.get("vector") else None
+    embedding = (
+        Embedding(record["training"], collection.engine.unpack(record["vector"])) if record.get("vector") else None
+    )
     return Candidate(document_of(record), hit["_index"], hit["_id"], embedding)
 
 
@@ -70,7 +72,9 @@ def matching_queries(names: Iterable[str]) -> list[Json]:
         for start in range(0, len(listed), 60_000)
     ]
     groups = _grouped([_phrase(words) for words in needed if len(words) > 1 or words[0] not in plain])
-    if len(clauses) == 1 and len(groups) == 1 and len(needed) - len(plain) < PHRASES - 16:  # up to 16 terms count singly
+    if (
+        len(clauses) == 1 and len(groups) == 1 and len(needed) - len(plain) < PHRASES - 16
+    ):  # up to 16 terms count singly
         return [{"bool": {"should": clauses + groups}}]
     return clauses + groups
 
@@ -80,11 +84,15 @@ def during(since: int | None, until: int | None) -> list[Json]:
     return [{"range": {"@timestamp": bounds}}] if bounds else []
 
 
-def scan_names(collection: Collection, names: Iterable[str], since: int | None = None, until: int | None = None) -> Iterator[Candidate]:
+def scan_names(
+    collection: Collection, names: Iterable[str], since: int | None = None, until: int | None = None
+) -> Iterator[Candidate]:
     """The documents that the engine finds for any of the names, each once, in order of time."""
     queries = matching_queries(names)
     size = max(PAGE // max(len(queries) // 4, 1), 100)  # each query holds a page in memory
-    bodies = ({"query": {"bool": {"filter": [query, *during(since, until)]}}, "sort": IN_TIME_ORDER} for query in queries)
+    bodies = (
+        {"query": {"bool": {"filter": [query, *during(since, until)]}}, "sort": IN_TIME_ORDER} for query in queries
+    )
     scans = [collection.engine.scan(collection.index("stream"), body, size) for body in bodies]
 
     def place(hit: Json) -> list[int | str]:
@@ -94,7 +102,9 @@ def scan_names(collection: Collection, names: Iterable[str], since: int | None =
         yield candidate_of(collection, next(copies))
 
 
-def find_candidates(collection: Collection, entities: Iterable[Entity], since: int | None = None, until: int | None = None) -> Iterator[Candidate]:
+def find_candidates(
+    collection: Collection, entities: Iterable[Entity], since: int | None = None, until: int | None = None
+) -> Iterator[Candidate]:
     """The documents that the engine finds for any variant of the entities."""
     names = (variant.name for entity in entities for variant in active_variants(entity))
     return scan_names(collection, names, since, until)

@@ -44,7 +44,9 @@ def entity_of(record: Json) -> Entity:
     return Entity(**fields, profile=record.get("profile", ""))
 
 
-def tracked_entities(collection: Collection, keys: Iterable[str] | None = None, but: Iterable[str] = (), profiles: bool = True) -> list[Entity]:
+def tracked_entities(
+    collection: Collection, keys: Iterable[str] | None = None, but: Iterable[str] = (), profiles: bool = True
+) -> list[Entity]:
     """All of them, or those with one of the `keys`, in order of title. `but` lists titles to leave out."""
     query: Json = TRACKED if keys is None else {"terms": {"keys": sorted(set(keys))}}
     if but := list(but):
@@ -85,7 +87,10 @@ def edit_entity(collection: Collection, name: str, aliases: Iterable[str] = (), 
 
 
 def apply_edits(entity: Entity, aliases: Iterable[str], blocked: Iterable[str] = ()) -> None:
-    for names, field, opposite in ((aliases, entity.aliases, entity.blocked), (blocked, entity.blocked, entity.aliases)):
+    for names, field, opposite in (
+        (aliases, entity.aliases, entity.blocked),
+        (blocked, entity.blocked, entity.aliases),
+    ):
         for name in names:
             name = " ".join(check_name(name).split())
             if not name_key(name):

@@ -129,7 +129,9 @@ class Profile:
         opening = Reading(Document("", 0, "", entity.profile[:20_000]))
         sightings = Spotter([Target(entity)]).spot(opening)
         focus = context_bag(opening, sightings[0].mentions) if sightings else tfidf_bag(opening.terms[:60])
-        title = Words(entity.title if not entity.profile else entity.title.removeprefix(without_qualifier(entity.title)))
+        title = Words(
+            entity.title if not entity.profile else entity.title.removeprefix(without_qualifier(entity.title))
+        )
         hint = tfidf_bag(term_ids([word for word in title.words if not word.isdigit()])).without(self.own_terms)
         hint = hint.scaled(0.25)
         whole = centroid([page.bag.without(self.own_terms), hint])
@@ -165,7 +167,13 @@ class Profile:
         related, places = self.related_in(reading)
         nearby = int(reading.near(mentions)[places].sum()) if related else 0
         sizes = [math.log1p(min(len(bag.terms), 500)) for bag in (whole, document, context)]
-        own = [document.cosine(whole) ** 0.5, context.cosine(focus) ** 0.5, math.log1p(related), math.log1p(nearby), *sizes]
+        own = [
+            document.cosine(whole) ** 0.5,
+            context.cosine(focus) ** 0.5,
+            math.log1p(related),
+            math.log1p(nearby),
+            *sizes,
+        ]
         past = self.past(reading.document.time // HOUR) or ()
         return own, [bag.cosine(earlier) ** 0.5 for bag, earlier in zip((document, context) * 2, past, strict=False)]
 

@@ -77,7 +77,9 @@ class Pupil:
 
     def note_names(self, reading: Reading, mentions: list[Mention], hour: int) -> None:
         """A name defined in brackets is learned at once; one that only stands nearby, from two documents."""
-        names = {reading.text[each.start : each.end]: each for each in reversed(mentions) if each.after - each.first > 1}
+        names = {
+            reading.text[each.start : each.end]: each for each in reversed(mentions) if each.after - each.first > 1
+        }
         votes: dict[str, int] = {}
         for name, mention in names.items():
             if defined := _DEFINED.match(reading.text, mention.end):
@@ -122,7 +124,9 @@ def abbreviates(letters: str, name: str, loosely: bool = False) -> bool:
         return False
     main = [word[0] for word in words if common_words().get(word, 99) > 20]
     left = iter(letters)
-    return loosely or (len(main) > 1 and sum(initial in left for initial in main) >= max(len(main) - (len(main) > 4), 2))
+    return loosely or (
+        len(main) > 1 and sum(initial in left for initial in main) >= max(len(main) - (len(main) > 4), 2)
+    )
 
 
 def _teachers_needed(profile: Profile) -> int:
@@ -148,7 +152,9 @@ def _teacher_queries(namesakes: list[Profile], years: list[Json]) -> Iterator[Js
     return ({"query": {"bool": {"filter": [named, year]}}, "_source": TEXT_FIELDS, **sample} for year in years)
 
 
-def learned_profiles(collection: Collection, entities: Sequence[Entity], until: int | None = None) -> dict[Target, Profile]:
+def learned_profiles(
+    collection: Collection, entities: Sequence[Entity], until: int | None = None
+) -> dict[Target, Profile]:
     """The profiles of these entities, and after them those of their tracked namesakes, with the lessons learned."""
     others = tracked_entities(collection, map(namesake_key, entities), but=[entity.title for entity in entities])
     profiles = [Profile(Target(entity)) for entity in (*entities, *others)]
@@ -201,4 +207,6 @@ def _attach_vectors(collection: Collection, profiles: list[Profile]) -> None:
         record = hit["_source"]
         values = {value: vector for (training, value), vector in centroids.items() if training == record["training"]}
         if record.get("vector") and values:
-            by_id[hit["_id"]].vectors = Vectors.of(record["training"], unit(record), professions[record["title"]], values)
+            by_id[hit["_id"]].vectors = Vectors.of(
+                record["training"], unit(record), professions[record["title"]], values
+            )

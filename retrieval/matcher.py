@@ -53,7 +53,9 @@ class Spelling:
             return None
         if self.symbols:
             return end + len(self.symbols) if text.startswith(self.symbols, end) else None
-        if self.all_initials and (_NEXT_INITIAL.match(text, end) or _LAST_INITIAL.search(text, max(start - 2, 0), start)):
+        if self.all_initials and (
+            _NEXT_INITIAL.match(text, end) or _LAST_INITIAL.search(text, max(start - 2, 0), start)
+        ):
             return None  # U.S., in "U.S.S.R."
         return end + 1 if self.final_dot and text.startswith(".", end) else end
 
@@ -73,7 +75,7 @@ class Spelling:
         if self.all_initials and "." not in found:
             return False
         marks = {mark for mark in found if not mark.isspace()} - set(own) - set(_INVISIBLE) - {'"'}
-        if found == "-" or "'" in found and found.strip() != found:  # a hyphen, or a quote around a nickname
+        if found == "-" or ("'" in found and found.strip() != found):  # a hyphen, or a quote around a nickname
             marks -= {"-", "'"}
         if (len(before) == 1 and before.isalpha()) or before in _ABBREVIATIONS:
             marks.discard(".")

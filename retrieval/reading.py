@@ -18,7 +18,9 @@ SNIPPET_CHARS = 240
 
 _BREAK = "\n\n"
 # A stop after a word that is not an initial or a title such as "Mr", before a capital; or a new line.
-_SENTENCE_END = re.compile(r"""[.!?](?<![\s.][A-Z]\.)(?<!\s[A-Z][a-z]\.)["'”’)]*\s+(?=["'`“‘(]*[^\W\da-z])|\n\s*\n|[。！？]""")
+_SENTENCE_END = re.compile(
+    r"""[.!?](?<![\s.][A-Z]\.)(?<!\s[A-Z][a-z]\.)["'”’)]*\s+(?=["'`“‘(]*[^\W\da-z])|\n\s*\n|[。！？]"""
+)
 
 
 class Embedding(NamedTuple):
@@ -84,7 +86,9 @@ class Reading(Words):
         first = next((mention for mention in mentions if mention.start >= floor), None)
         start = floor
         if first and first.start - floor > SNIPPET_CHARS // 2:
-            start = text.find(" ", first.start - SNIPPET_CHARS // 3, first.start) + 1 or first.start - SNIPPET_CHARS // 3
+            start = (
+                text.find(" ", first.start - SNIPPET_CHARS // 3, first.start) + 1 or first.start - SNIPPET_CHARS // 3
+            )
         end = max(start + SNIPPET_CHARS, first.end if first else 0)
         if end < len(text):
             end = max(text.rfind(" ", start, end + 1), end - 30, first.end if first else 0)

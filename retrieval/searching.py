@@ -65,7 +65,10 @@ def search(
     entity = find_entity(collection, check_name(name))
     variants, judge, threshold = _for_entity(collection, entity) if entity else _for_phrase(name)
     results, totals = Results(entity and entity.title), []
-    rankings = [_ranked(collection, {"bool": {"must": query, "filter": filters}} if filters else query, limit, totals) for query in scoring_queries(variants)]
+    rankings = [
+        _ranked(collection, {"bool": {"must": query, "filter": filters}} if filters else query, limit, totals)
+        for query in scoring_queries(variants)
+    ]
     seen: set[str] = set()
     for hit in heapq.merge(*rankings, key=lambda hit: -hit["sort"][0]):
         if hit["_id"] in seen:
@@ -114,7 +117,11 @@ def _for_entity(collection: Collection, entity: Entity) -> tuple[list[Variant], 
 
 def _ranked(collection: Collection, query: Json, limit: int, totals: list[int]) -> Iterator[Json]:
     """Hits by falling score. One small request is usually enough; more are made only if it is used up."""
-    index, body, size = collection.index("stream"), {"query": query, "sort": BY_SCORE}, min(limit + 2, 1000) if limit else 1000
+    index, body, size = (
+        collection.index("stream"),
+        {"query": query, "sort": BY_SCORE},
+        min(limit + 2, 1000) if limit else 1000,
+    )
     found = collection.engine.search(index, body | {"size": size, "track_total_hits": True})["hits"]
     totals.append(found["total"]["value"])
     yield from found["hits"]
@@ -128,4 +135,6 @@ def _result(reading: Reading, mentions: list[Mention], score: float, identity: f
     snippet, marks = reading.snippet(mentions)
     in_title = [(mention.start, mention.end) for mention in mentions if mention.start < reading.body_start]
     identity = identity if identity is None else round(identity, 3)
-    return Result(id, iso(time), title, score, reading.written(mentions), snippet, source, url, identity, in_title, marks)
+    return Result(
+        id, iso(time), title, score, reading.written(mentions), snippet, source, url, identity, in_title, marks
+    )

@@ -15,8 +15,32 @@ from .variants import PARTICLES, active_variants
 
 ALWAYS = -(2**62)
 # Common words that are also given names, and so no title such as "President".
-_GIVEN = frozenset("bill mark will frank jack grant rose may april june august bob don ray guy pat nick rob sue".split())
-_AFTER_SURNAME = frozenset(["jr", "sr", "ii", "iii", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"])
+_GIVEN = frozenset(
+    [
+        "bill",
+        "mark",
+        "will",
+        "frank",
+        "jack",
+        "grant",
+        "rose",
+        "may",
+        "april",
+        "june",
+        "august",
+        "bob",
+        "don",
+        "ray",
+        "guy",
+        "pat",
+        "nick",
+        "rob",
+        "sue",
+    ]
+)
+_AFTER_SURNAME = frozenset(
+    ["jr", "sr", "ii", "iii", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+)
 
 
 class Target:
@@ -28,7 +52,9 @@ class Target:
         self.since = [ALWAYS] * len(self.variants)
         self.given = name_key(without_qualifier(entity.title)).partition(" ")[0] if entity.person else ""
         names = (name_key(variant.name).split() for variant in self.variants if not variant.weak)
-        self.middles = {words[1][0] for words in names if len(words) > 2 and words[0] == self.given and words[1] != "jr"}
+        self.middles = {
+            words[1][0] for words in names if len(words) > 2 and words[0] == self.given and words[1] != "jr"
+        }
 
     def learn(self, variant: Variant, since: int) -> None:
         self.variants.append(variant)
@@ -97,10 +123,16 @@ def _full_name(target: Target, surname: Mention, reading: Reading) -> Mention | 
             continue
         if target.middles and reading.words[first + 1][0] not in target.middles and _gap(reading, first) == " ":
             return None
-        gaps = ((len(reading.words[word]) == 1, _gap(reading, word).strip(" \n\"“”'‘’`()")) for word in range(first, surname.first))
+        gaps = (
+            (len(reading.words[word]) == 1, _gap(reading, word).strip(" \n\"“”'‘’`()"))
+            for word in range(first, surname.first)
+        )
         in_title = first < reading.title_words <= surname.first
         if all(not gap or (initial and gap == ".") for initial, gap in gaps) and not in_title:
-            if any(reading.words[word] in common_words() and len(reading.words[word]) > 1 for word in between) and first < reading.title_words:
+            if (
+                any(reading.words[word] in common_words() and len(reading.words[word]) > 1 for word in between)
+                and first < reading.title_words
+            ):
                 return None  # capitals mean little in a headline: "John Meets Smith"
             return surname._replace(first=first, start=reading.offsets[0].item(first))
     return None

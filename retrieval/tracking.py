@@ -48,10 +48,22 @@ def from_page(topic: Topic, page: Page, article: Article, language: str, person:
     text = article.text[:PROFILE_CHARS]
     person = is_person(title, text, article.infobox) if person is None else person
     # A target outside Wikipedia keeps its own name, and has its page's as a redirect.
-    paper = paper_variants(title, article.bold, page._replace(redirects=page.redirects + [page.title] * (title != page.title)))
+    paper = paper_variants(
+        title, article.bold, page._replace(redirects=page.redirects + [page.title] * (title != page.title))
+    )
     variants = all_variants(title, paper, text, person, article.infobox.get("demonym", ""))
     linked = Counter(without_qualifier(link.target) for link in article.links)
-    return Entity(title, topic.target_id, language, "page", person, variants, _most_common(linked), _most_common(names_in(text)), text)
+    return Entity(
+        title,
+        topic.target_id,
+        language,
+        "page",
+        person,
+        variants,
+        _most_common(linked),
+        _most_common(names_in(text)),
+        text,
+    )
 
 
 def _most_common(names: Counter[str]) -> list[str]:
@@ -99,14 +111,15 @@ def add_entities(
 
 
 def _add_from_dump(added: Added, wanted: list[Topic], dump: Dump, text: str) -> None:
+    from ..indexer.wikipedia import AmbiguousTitle
+
     pages = find_pages(dump, [topic.page for topic in wanted if topic.page])
     with progress.task("Entities", len(wanted)) as advance:
         for topic in wanted:
             page = pages.get(topic.page or "")
             article = page and parse_article(page.wikitext, dump.namespaces)
             if page and article and is_disambiguation(page.wikitext):
-                others = ", ".join(dict.fromkeys(link.target for link in article.links[:20]))
-                added.faults.append(f"{topic.title!r} is ambiguous. Choose one of: {others}.")
+                added.faults.append(str(AmbiguousTitle(page.title, page.wikitext)))
             elif page and article:
                 added.entities.append(from_page(topic, page, article, dump.language))
                 added.entities[-1].profile = f"{text}\n\n{added.entities[-1].profile}".strip()
@@ -115,7 +128,9 @@ def _add_from_dump(added: Added, wanted: list[Topic], dump: Dump, text: str) -> 
             advance(1)
 
 
-def _add_from_wikipedia(collection: Collection, added: Added, wanted: list[Topic], named: list[Topic], language: str) -> None:
+def _add_from_wikipedia(
+    collection: Collection, added: Added, wanted: list[Topic], named: list[Topic], language: str
+) -> None:
     from ..indexer.wikipedia import AmbiguousTitle, Wikipedia
 
     wikis: dict[str, Wikipedia] = {}
@@ -132,7 +147,9 @@ def _add_from_wikipedia(collection: Collection, added: Added, wanted: list[Topic
                 _add_person_or_thing(collection, added, topic, page, code)
             elif topic in named and (others := _likely_meant(wiki, topic)):
                 advice = "To track the name as typed, add --title-only or --description."
-                added.faults.append(f"Wikipedia has no page {topic.title!r}. Did you mean: {', '.join(others)}? {advice}")
+                added.faults.append(
+                    f"Wikipedia has no page {topic.title!r}. Did you mean: {', '.join(others)}? {advice}"
+                )
             else:
                 added.entities.append(describe(topic, language=code))
             advance(1)
@@ -143,7 +160,12 @@ def _likely_meant(wiki: "Wikipedia", topic: Topic) -> list[str]:
     from difflib import SequenceMatcher
 
     def alike(other: str) -> bool:
-        return SequenceMatcher(None, title_key(without_qualifier(topic.title)), title_key(without_qualifier(other))).ratio() > 0.75
+        return (
+            SequenceMatcher(
+                None, title_key(without_qualifier(topic.title)), title_key(without_qualifier(other))
+            ).ratio()
+            > 0.75
+        )
 
     return list(filter(alike, wiki.suggestions(topic.page))) if topic.page else []
 

@@ -13,17 +13,129 @@ from .terms import common_words
 
 PAPER_ORIGINS = ("title", "bold", "redirect", "anchor", "alias")
 
-PARTICLES = frozenset("of the and for on in de del della di da du des van von der den la le el al bin ibn y &".split())
+PARTICLES = frozenset(
+    [
+        "of",
+        "the",
+        "and",
+        "for",
+        "on",
+        "in",
+        "de",
+        "del",
+        "della",
+        "di",
+        "da",
+        "du",
+        "des",
+        "van",
+        "von",
+        "der",
+        "den",
+        "la",
+        "le",
+        "el",
+        "al",
+        "bin",
+        "ibn",
+        "y",
+        "&",
+    ]
+)
 _SUFFIX = re.compile(r",? (?:Jr|Sr|II|III|IV)\.?$")
 _LEGAL_FORM = re.compile(r",? (?:Inc|Ltd|LLC|plc|Corp|Corporation|Company|Co|Group|GmbH|AG|S\.?A)\.?$", re.I)
 _BODIES = frozenset(
-    """academy agency airlines airport alliance association authority bank board bureau center centre church city club
-    college commission committee community company corp corporation council county court department exchange
-    federation festival foundation fund group holdings hospital hotel house inc industries institute international
-    island islands kingdom lake league library ltd market media ministry motors mount museum nation national nations
-    network new news north office organisation organization party press project records republic river school service
-    society south state states station street systems team technologies theatre times trust union united university
-    east west world""".split()
+    [
+        "academy",
+        "agency",
+        "airlines",
+        "airport",
+        "alliance",
+        "association",
+        "authority",
+        "bank",
+        "board",
+        "bureau",
+        "center",
+        "centre",
+        "church",
+        "city",
+        "club",
+        "college",
+        "commission",
+        "committee",
+        "community",
+        "company",
+        "corp",
+        "corporation",
+        "council",
+        "county",
+        "court",
+        "department",
+        "exchange",
+        "federation",
+        "festival",
+        "foundation",
+        "fund",
+        "group",
+        "holdings",
+        "hospital",
+        "hotel",
+        "house",
+        "inc",
+        "industries",
+        "institute",
+        "international",
+        "island",
+        "islands",
+        "kingdom",
+        "lake",
+        "league",
+        "library",
+        "ltd",
+        "market",
+        "media",
+        "ministry",
+        "motors",
+        "mount",
+        "museum",
+        "nation",
+        "national",
+        "nations",
+        "network",
+        "new",
+        "news",
+        "north",
+        "office",
+        "organisation",
+        "organization",
+        "party",
+        "press",
+        "project",
+        "records",
+        "republic",
+        "river",
+        "school",
+        "service",
+        "society",
+        "south",
+        "state",
+        "states",
+        "station",
+        "street",
+        "systems",
+        "team",
+        "technologies",
+        "theatre",
+        "times",
+        "trust",
+        "union",
+        "united",
+        "university",
+        "east",
+        "west",
+        "world",
+    ]
 )
 CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ŽΑ-ΩА-Я]"
 _WORD = rf"(?:(?:{CAPITAL}\.)+|{CAPITAL}[\w’'-]*\w)"
@@ -96,7 +208,9 @@ def all_variants(title: str, paper: list[Variant], text: str, person: bool, demo
     # A link's words may describe the page without naming it: "here", "her father", "the capital".
     sure = {_sense(variant.name): variant for variant in reversed(derived) if not variant.weak}
     judged = [
-        each._replace(adjective=same.adjective) if (same := sure.get(_sense(each.name))) else each._replace(weak=_is_weak(each, name, person))
+        each._replace(adjective=same.adjective)
+        if (same := sure.get(_sense(each.name)))
+        else each._replace(weak=_is_weak(each, name, person))
         for each in paper
     ]
     return distinct(judged + derived)
@@ -213,7 +327,11 @@ def _adjectives(name: str, text: str, demonym: str, linked_as: set[str]) -> Iter
     peoples = Counter(word for word in _PEOPLE_OF.findall(text) if word.lower() not in common_words() and word != name)
     # A city's or a party's page would lend it its country's adjective.
     if peoples and re.search(r"\b(?:country|sovereign|nation|republic|state in)\b", text[:600]):
-        akin = [word for word, count in peoples.most_common(4) if word in linked_as or (count > 1 and f" {word[:2]}" in f" {name}")]
+        akin = [
+            word
+            for word, count in peoples.most_common(4)
+            if word in linked_as or (count > 1 and f" {word[:2]}" in f" {name}")
+        ]
         top, count = peoples.most_common(1)[0]
         found += akin[:1] or [top] * (count >= max(5, 0.75 * peoples.total()))
     found += [word for word, count in kindred_adjectives(name, text).most_common(1) if count >= 3 and not found]
@@ -226,7 +344,11 @@ def active_variants(entity: Entity, paper: bool = False) -> list[Variant]:
     own = [variant for variant in entity.variants if not paper or variant.origin in PAPER_ORIGINS]
     titled, others = own[:1], own[1:]
     variants = distinct([*titled, *(Variant(alias, 1.0, "alias") for alias in entity.aliases), *others])
-    return [each._replace(weak=False, adjective=False) if paper else each for each in variants if name_key(each.name) not in blocked]
+    return [
+        each._replace(weak=False, adjective=False) if paper else each
+        for each in variants
+        if name_key(each.name) not in blocked
+    ]
 
 
 def names_in(text: str) -> Counter[str]:

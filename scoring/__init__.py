@@ -7,5 +7,5 @@ from ..indexer.lazy import on_demand
 if TYPE_CHECKING:
     from .dossiers import dossier
 
-__all__ = ['dossier']
-__getattr__ = on_demand(__name__, ['dossiers'])
+__all__ = ["dossier"]
+__getattr__ = on_demand(__name__, ["dossiers"])

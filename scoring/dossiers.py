@@ -65,7 +65,9 @@ def dossier(collection: Collection, name: str, stories: int = 10) -> Dossier:
     if not tracked and not facts:
         require_entity(collection, name)
     variants = next(iter(learned_profiles(collection, [entity]))).variants
-    found = Dossier(entity.title, entity.basis, _summary(entity), variants, _related(entity, variants), facts, 0, 0, 0, 1, [], [], 0)
+    found = Dossier(
+        entity.title, entity.basis, _summary(entity), variants, _related(entity, variants), facts, 0, 0, 0, 1, [], [], 0
+    )
     days, central_days, echoes = Counter[int](), Counter[int](), Counter[str]()
 
     def earliest(hits: Iterable[Hit]) -> Iterator[Hit]:
@@ -79,7 +81,11 @@ def dossier(collection: Collection, name: str, stories: int = 10) -> Dossier:
             if echoes[hit.story] == 1 or hit.judged:
                 yield hit
 
-    best = heapq.nlargest(stories + 1, earliest(_hits(collection, entity, found, stored=tracked is not None)), lambda hit: (hit.confidence, hit.time))
+    best = heapq.nlargest(
+        stories + 1,
+        earliest(_hits(collection, entity, found, stored=tracked is not None)),
+        lambda hit: (hit.confidence, hit.time),
+    )
     found.stories = [Story(hit, echoes[hit.story] - 1) for hit in best[:stories]]
     found.documents, found.central = days.total(), central_days.total()
     found.period_days, found.timeline = _timeline(days, central_days)

@@ -13,6 +13,7 @@ from hypothesis import HealthCheck, settings
 
 from byname.indexer.collection import Collection
 from byname.indexer.node import start_node, stop_node
+from byname.tools.sample import write_sample
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -121,3 +122,24 @@ def command_for():
 @pytest.fixture
 def byname(collection):
     return Command(collection)
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    return write_sample(tmp_path_factory.mktemp("sample"))
+
+
+@pytest.fixture
+def jsonl(tmp_path):
+    """Writes documents, given as dicts or as (id, time, body), to a JSON Lines file."""
+
+    def write(*documents, name="documents.jsonl", mode="w"):
+        rows = [
+            each if isinstance(each, dict) else dict(zip(("id", "time", "body"), each, strict=True))
+            for each in documents
+        ]
+        with (tmp_path / name).open(mode) as file:
+            file.writelines(json.dumps(row) + "\n" for row in rows)
+        return tmp_path / name
+
+    return write

@@ -10,7 +10,9 @@ from .terminal import plain
 
 
 def _wiki_text(text: str) -> str:
-    return re.sub(r"[|{}\[\]<>~]|&(?=[#\w]+;)|'(?=')|_(?=_)", lambda found: f"&#{ord(found[0])};", " ".join(plain(text).split()))
+    return re.sub(
+        r"[|{}\[\]<>~]|&(?=[#\w]+;)|'(?=')|_(?=_)", lambda found: f"&#{ord(found[0])};", " ".join(plain(text).split())
+    )
 
 
 def cite_news(hit: Hit) -> str:
@@ -18,5 +20,10 @@ def cite_news(hit: Hit) -> str:
     # KBA's sources are kinds of document, and name no publication.
     generic = hit.source.lower() in ("", "news", "social", "linking", "weblog", "mainstream_news", "forum", "feed")
     work = urlsplit(url).netloc.rpartition("@")[2].removeprefix("www.") if generic else hit.source
-    fields = {"title": _wiki_text(hit.title or hit.snippet[:80]), "url": url, "work": _wiki_text(work), "date": iso(hit.time)[:10]}
+    fields = {
+        "title": _wiki_text(hit.title or hit.snippet[:80]),
+        "url": url,
+        "work": _wiki_text(work),
+        "date": iso(hit.time)[:10],
+    }
     return "{{cite news" + "".join(f" |{name}={value}" for name, value in fields.items() if value) + "}}"

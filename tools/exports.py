@@ -13,7 +13,20 @@ from ..indexer.times import iso
 from ..scoring.stream.hits import Hit
 from .terminal import json_line, plain
 
-_COLUMNS = ("id", "entity", "class", "confidence", "time", "title", "source", "url", "mentions", "reasons", "snippet", "story")
+_COLUMNS = (
+    "id",
+    "entity",
+    "class",
+    "confidence",
+    "time",
+    "title",
+    "source",
+    "url",
+    "mentions",
+    "reasons",
+    "snippet",
+    "story",
+)
 
 
 def web_link(url: str) -> str:
@@ -39,7 +52,13 @@ def write_hits(hits: Iterable[Hit], format: str, output: BinaryIO, collection: s
 
 def _table(hits: Iterable[Hit]) -> Iterator[str]:
     for hit in hits:
-        cells = iso(hit.time), f"{CLASSES[hit.rating]:<8} {hit.confidence:>4}", hit.entity, hit.title or hit.snippet[:80], hit.id
+        cells = (
+            iso(hit.time),
+            f"{CLASSES[hit.rating]:<8} {hit.confidence:>4}",
+            hit.entity,
+            hit.title or hit.snippet[:80],
+            hit.id,
+        )
         yield plain("  ".join(cells)) + "\n"
 
 

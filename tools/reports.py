@@ -31,7 +31,11 @@ def _segments(text: str, marks: Marks) -> Iterator[tuple[str, bool]]:
 
 
 def _marks(text: str, mentions: list[str]) -> Marks:
-    return [(found.start, found.end) for found in find_mentions(set(mentions), text) if text[found.start : found.end] in map(_flat, mentions)]
+    return [
+        (found.start, found.end)
+        for found in find_mentions(set(mentions), text)
+        if text[found.start : found.end] in map(_flat, mentions)
+    ]
 
 
 def _flat(mention: str) -> str:
@@ -39,7 +43,10 @@ def _flat(mention: str) -> str:
 
 
 def _print_marked(indent: str, text: str, marks: Marks, bold: bool = False) -> None:
-    pieces = (typer.style(piece, bold=bold or marked, fg="yellow" if marked else None) for piece, marked in _segments(text, marks))
+    pieces = (
+        typer.style(piece, bold=bold or marked, fg="yellow" if marked else None)
+        for piece, marked in _segments(text, marks)
+    )
     typer.echo(indent + "".join(pieces))
 
 
@@ -79,9 +86,15 @@ def print_dossier(found: "Dossier") -> None:
         return
     _heading(f"Timeline: {found.documents:,} documents, {found.central:,} central, by {_period(found)}")
     most = max(period.documents for period in found.timeline)
-    say(f"  {found.timeline[0].start} " + "".join(_LEVELS[period.documents * 7 // most] if period.documents else " " for period in found.timeline) + f" {found.timeline[-1].start}")
+    say(
+        f"  {found.timeline[0].start} "
+        + "".join(_LEVELS[period.documents * 7 // most] if period.documents else " " for period in found.timeline)
+        + f" {found.timeline[-1].start}"
+    )
     if any(period.burst for period in found.timeline):
-        say(f"  {'bursts':<10} " + "".join("^" if period.burst else " " for period in found.timeline).rstrip(), fg="red")
+        say(
+            f"  {'bursts':<10} " + "".join("^" if period.burst else " " for period in found.timeline).rstrip(), fg="red"
+        )
     _heading("Top stories")
     for story in found.stories:
         hit = story.hit
@@ -104,7 +117,9 @@ def dossier_json(found: "Dossier") -> dict[str, Any]:
         "variants": [variant._asdict() for variant in found.variants],
         "facts": [fact._asdict() for fact in found.facts],
         "timeline": [asdict(period) for period in found.timeline],
-        "stories": [story.hit.as_json() | {"echoes": story.echoes, "citation": cite_news(story.hit)} for story in found.stories],
+        "stories": [
+            story.hit.as_json() | {"echoes": story.echoes, "citation": cite_news(story.hit)} for story in found.stories
+        ],
     }
 
 
@@ -121,4 +136,6 @@ def dossier_page(found: "Dossier") -> str:
         finalize=lambda value: plain(value) if type(value) is str else value,
     )  # fmt: skip
     templates.filters |= {"web_link": web_link, "marked": lambda text, names: _segments(text, _marks(text, names))}
-    return templates.get_template("dossier.html.jinja").render(dossier_json(found), period=_period(found), nonce=secrets.token_hex(12))
+    return templates.get_template("dossier.html.jinja").render(
+        dossier_json(found), period=_period(found), nonce=secrets.token_hex(12)
+    )

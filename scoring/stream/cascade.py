@@ -47,9 +47,13 @@ class Cascade:
         phrasings = [phrasing for _, phrasing in _REASONS]
         grouped = by_group(shares, [size for size, _ in _REASONS])
         verdicts = []
-        for pair, first, second, moved, order in zip(pairs, firsts.round(9).tolist(), seconds.round(9).tolist(), *grouped, strict=True):
+        for pair, first, second, moved, order in zip(
+            pairs, firsts.round(9).tolist(), seconds.round(9).tolist(), *grouped, strict=True
+        ):
             rating = NEUTRAL if first <= 0.5 else CENTRAL if second > 0.5 else RELEVANT
-            reasons = main_reasons(dict(zip(PAPER_FEATURES, pair.features, strict=True)), moved, order, phrasings, first > 0.5)
+            reasons = main_reasons(
+                dict(zip(PAPER_FEATURES, pair.features, strict=True)), moved, order, phrasings, first > 0.5
+            )
             verdicts.append(Verdict(rating, confidence((yes_score if yes else all_score)(first, second)), reasons))
         return verdicts
 
@@ -76,7 +80,9 @@ def fit_cascade(pairs: list[Pair], ratings: list[int], committee: bool) -> Casca
             notes.append(f"No retrieved pair is judged {lacking}, so that stage calls every document {given}.")
             return Trees.constant(float(truth.all())), np.zeros(len(PAPER_FEATURES))
         tried = int(np.log2(len(PAPER_FEATURES))) + 1  # as Weka does
-        forest: Any = RandomForestClassifier(TREES, max_features=tried, bootstrap=not committee, random_state=0, n_jobs=-1)  # pyright: ignore[reportArgumentType]
+        forest: Any = RandomForestClassifier(
+            TREES, max_features=tried, bootstrap=not committee, random_state=0, n_jobs=-1
+        )  # pyright: ignore[reportArgumentType]
         trees = [tree.tree_ for tree in forest.fit(rows, truth).estimators_]
         return Trees.sum(Trees.of(tree, tree.value[:, 0, 1] / TREES) for tree in trees), forest.feature_importances_
 

@@ -32,8 +32,29 @@ FEATURES = tuple(feature for group in GROUPS.values() for feature in group)
 OPENING_WORDS = 50
 NOWHERE = 2000  # the position of a first mention that the body lacks
 
-_SPEECH = frozenset("said says told tells announced announces added warned wrote reported plans will has have is was".split())
-_PREPOSITIONS = frozenset("in to from with at of for by on against including like between".split())
+_SPEECH = frozenset(
+    [
+        "said",
+        "says",
+        "told",
+        "tells",
+        "announced",
+        "announces",
+        "added",
+        "warned",
+        "wrote",
+        "reported",
+        "plans",
+        "will",
+        "has",
+        "have",
+        "is",
+        "was",
+    ]
+)
+_PREPOSITIONS = frozenset(
+    ["in", "to", "from", "with", "at", "of", "for", "by", "on", "against", "including", "like", "between"]
+)
 _SOURCE_KINDS = {"social": 1, "weblog": 1, "forum": 1, "review": 1, "linking": 2, "classified": 2, "memetracker": 2}
 
 
@@ -62,7 +83,12 @@ def context_words(reading: Reading, mentions: list[Mention]) -> list[str]:
     for mention in [mention for mention in mentions if mention.first >= reading.title_words][:4]:
         before = words[max(mention.first - 2, reading.title_words) : mention.first]
         after = words[mention.after : mention.after + 2]
-        found += [f"{side}{word}" for side, near in (("<", before[-1:]), ("<<", before[:-1]), (">", after[:1]), (">>", after[1:])) for word in near if word in common]
+        found += [
+            f"{side}{word}"
+            for side, near in (("<", before[-1:]), ("<<", before[:-1]), (">", after[:1]), (">>", after[1:]))
+            for word in near
+            if word in common
+        ]
         if (mark := text[mention.end : mention.end + 1]) in ",.-)":
             found.append(f">{mark}")
     return found
@@ -82,7 +108,9 @@ class Describer:
         self.timeline.add(hour, (1, mentions[0].first < reading.title_words + OPENING_WORDS))
         if source not in self.sources:
             if len(self.sources) % 256 == 255:
-                self.sources = {name: own for name, own in self.sources.items() if own.between(hour - WEEK_HOURS, hour + 1)[0]}
+                self.sources = {
+                    name: own for name, own in self.sources.items() if own.between(hour - WEEK_HOURS, hour + 1)[0]
+                }
             self.sources[source] = Timeline(1)
         self.sources[source].add(hour, (1,))
 

@@ -105,7 +105,11 @@ def judge_hit(collection: Collection, document_id: str, entity: str, rating: int
     with collection.writing(), Bulk(collection.engine) as bulk:
         stored = collection.get("hits", [key]).get(key)
         shown = document.title, document.source, document.url, [], document.body[:200], []
-        hit = Hit.of(stored) if stored else Hit(document.id, title, document.time, rating, 1, *shown, 1.0, document.id, "")
+        hit = (
+            Hit.of(stored)
+            if stored
+            else Hit(document.id, title, document.time, rating, 1, *shown, 1.0, document.id, "")
+        )
         hit = hit.corrected(rating)
         correction = {"id": document.id, "@timestamp": iso(document.time), "entity": title, "rating": rating}
         bulk.index(collection.create("corrections"), key, correction)

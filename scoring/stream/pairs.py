@@ -44,7 +44,9 @@ def batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
         yield batch
 
 
-def _readings(collection: Collection, targets: Iterable[Target], since: int | None, until: int | None) -> Iterator[tuple[Reading, bool]]:
+def _readings(
+    collection: Collection, targets: Iterable[Target], since: int | None, until: int | None
+) -> Iterator[tuple[Reading, bool]]:
     """Each candidate, and whether it is in the period or only part of the week before."""
     names = [variant.name for target in targets for variant in target.variants]
     with progress.task("Candidates") as advance:
@@ -57,7 +59,9 @@ def _shown(reading: Reading, mentions: list[Mention]) -> tuple[list[str], str]:
     return reading.written(mentions[:50]), reading.snippet(mentions[:1] + mentions[1:4])[0]
 
 
-def default_pairs(collection: Collection, entities: Sequence[Entity], since: int | None, until: int | None, skipped: Counter[str]) -> Iterator[Pair]:
+def default_pairs(
+    collection: Collection, entities: Sequence[Entity], since: int | None, until: int | None, skipped: Counter[str]
+) -> Iterator[Pair]:
     profiles = learned_profiles(collection, entities, until)
     own = {target: (Describer(profiles[target]), Stories()) for target in islice(profiles, len(entities))}
     spotter = Spotter(list(profiles))
@@ -74,15 +78,22 @@ def default_pairs(collection: Collection, entities: Sequence[Entity], since: int
                 skipped["has only a weak variant, without support from its context"] += wanted
                 continue
             describer, stories = own[target]
-            nearest, story = (0.0, document.id) if namesake else stories.add(document.id, document.time // HOUR, summary)
+            nearest, story = (
+                (0.0, document.id) if namesake else stories.add(document.id, document.time // HOUR, summary)
+            )
             if wanted:
-                features, words = describer.describe(cast, mentions, identity, nearest), context_words(reading, mentions)
+                features, words = (
+                    describer.describe(cast, mentions, identity, nearest),
+                    context_words(reading, mentions),
+                )
                 yield Pair(document, target, *_shown(reading, mentions), story, features, words, identity, namesake)
             if not namesake:
                 describer.note(reading, mentions)
 
 
-def paper_pairs(collection: Collection, entities: Sequence[Entity], since: int | None, until: int | None) -> Iterator[Pair]:
+def paper_pairs(
+    collection: Collection, entities: Sequence[Entity], since: int | None, until: int | None
+) -> Iterator[Pair]:
     tfidf = TfIdf(collection)
     for batch in batches(_paper_pairs(collection, entities, since, until)):
         scores = tfidf.scores([(pair.target, pair.document.id, pair.document.time) for pair in batch])
@@ -91,7 +102,9 @@ def paper_pairs(collection: Collection, entities: Sequence[Entity], since: int |
         yield from batch
 
 
-def _paper_pairs(collection: Collection, entities: Sequence[Entity], since: int | None, until: int | None) -> Iterator[Pair]:
+def _paper_pairs(
+    collection: Collection, entities: Sequence[Entity], since: int | None, until: int | None
+) -> Iterator[Pair]:
     targets = [Target(entity, paper=True) for entity in entities]
     own = {target: (PaperDescriber(target), Stories()) for target in targets}
     spotter = Spotter(targets)
@@ -101,5 +114,7 @@ def _paper_pairs(collection: Collection, entities: Sequence[Entity], since: int 
             describer, stories = own[target]
             _, story = stories.add(document.id, document.time // HOUR, sketch(reading.bag))
             if wanted:
-                yield Pair(document, target, *_shown(reading, mentions), story, describer.describe(reading, mentions), [])
+                yield Pair(
+                    document, target, *_shown(reading, mentions), story, describer.describe(reading, mentions), []
+                )
             describer.note(reading, mentions)

@@ -40,7 +40,14 @@ def entities_to_score(collection: Collection) -> list[Entity]:
     raise BynameError("No entity is tracked. Add one with `byname entities add NAME`.")
 
 
-def pairs_for(method: str, collection: Collection, entities: Sequence[Entity], since: int | None, until: int | None, skipped: Counter[str]) -> Iterator[Pair]:
+def pairs_for(
+    method: str,
+    collection: Collection,
+    entities: Sequence[Entity],
+    since: int | None,
+    until: int | None,
+    skipped: Counter[str],
+) -> Iterator[Pair]:
     if method == DEFAULT:
         return default_pairs(collection, entities, since, until, skipped)
     return paper_pairs(collection, entities, since, until)
@@ -72,10 +79,14 @@ def score_stream(
         yield sorted(hits, key=lambda hit: (hit.time, hit.id, hit.entity))
 
 
-def remove_stale(collection: Collection, entities: Sequence[Entity], since: int | None, until: int | None, started: int) -> None:
+def remove_stale(
+    collection: Collection, entities: Sequence[Entity], since: int | None, until: int | None, started: int
+) -> None:
     """Delete the period's hits that were not written again: a variant is blocked, or the document has changed."""
     stale = [{"terms": {"entity": [entity.title for entity in entities]}}, {"range": {"scored": {"lt": started}}}]
-    collection.delete("hits", {"bool": {"filter": stale + during(since, until), "must_not": {"term": {"judged": True}}}})
+    collection.delete(
+        "hits", {"bool": {"filter": stale + during(since, until), "must_not": {"term": {"judged": True}}}}
+    )
 
 
 def run_stream(

@@ -19,7 +19,14 @@ from .verdicts import Phrasing, Values, Verdict, by_group, confidence, main_reas
 CENTRAL_ABOVE, RELEVANT_ABOVE = 500, 250
 COLUMNS = (*FEATURES, "context_words")
 FOLDS = 4
-BOOSTING = {"n_estimators": 150, "learning_rate": 0.06, "max_depth": 4, "min_samples_leaf": 30, "subsample": 0.6, "max_features": 0.3}
+BOOSTING = {
+    "n_estimators": 150,
+    "learning_rate": 0.06,
+    "max_depth": 4,
+    "min_samples_leaf": 30,
+    "subsample": 0.6,
+    "max_features": 0.3,
+}
 ADAPTING = {"n_estimators": 30, "learning_rate": 0.05, "max_depth": 2, "min_samples_leaf": 3}
 ENOUGH = 500, 50  # pairs, and pairs of each class, to learn without the shipped model
 
@@ -27,7 +34,11 @@ ENOUGH = 500, 50  # pairs, and pairs of each class, to learn without the shipped
 def _position(v: Values, up: bool) -> str:
     if not v["sentences"]:
         return "named only in the title"
-    return "named in the first sentence" if v["first_sentence"] == 0 else f"first named in sentence {v['first_sentence'] + 1:.0f}"
+    return (
+        "named in the first sentence"
+        if v["first_sentence"] == 0
+        else f"first named in sentence {v['first_sentence'] + 1:.0f}"
+    )
 
 
 def _competition(v: Values, up: bool) -> str:
@@ -39,7 +50,11 @@ def _competition(v: Values, up: bool) -> str:
 def _role(v: Values, up: bool) -> str:
     if up:
         return "the subject of its sentences" * (v["subject"] + v["speaks"] >= 0.5)
-    return "part of a longer name" if v["embedded"] >= 0.5 else "never the subject of a sentence" * (v["subject"] + v["speaks"] == 0)
+    return (
+        "part of a longer name"
+        if v["embedded"] >= 0.5
+        else "never the subject of a sentence" * (v["subject"] + v["speaks"] == 0)
+    )
 
 
 _PHRASINGS: dict[str, Phrasing] = {
@@ -88,7 +103,13 @@ class Salience:
     @classmethod
     def from_stored(cls, stored: Stored) -> "Salience":
         about = stored.about
-        return cls(Trees.from_arrays(stored.arrays, "trees"), about["words"], about["shift"], about["importances"], about["notes"])
+        return cls(
+            Trees.from_arrays(stored.arrays, "trees"),
+            about["words"],
+            about["shift"],
+            about["importances"],
+            about["notes"],
+        )
 
 
 def _chance(odds: Scores) -> Scores:
@@ -96,7 +117,9 @@ def _chance(odds: Scores) -> Scores:
 
 
 def _rows(pairs: list[Pair], word_scores: Iterable[float]) -> Matrix:
-    return np.column_stack([np.array([pair.features for pair in pairs], np.float32), np.fromiter(word_scores, np.float32)])
+    return np.column_stack(
+        [np.array([pair.features for pair in pairs], np.float32), np.fromiter(word_scores, np.float32)]
+    )
 
 
 def _word_scores(weights: dict[str, float], pairs: list[Pair]) -> list[float]:
@@ -109,7 +132,10 @@ def _fit_words(pairs: list[Pair], central: NDArray[np.bool_], weights: Scores) -
 
     # A word that stands beside one or two entities only would be knowledge of those entities.
     beside = Counter(word for word, _ in {(word, pair.target.entity.title) for pair in pairs for word in pair.words})
-    bags = [{word: count / math.sqrt(len(pair.words)) for word, count in Counter(pair.words).items() if beside[word] >= 5} for pair in pairs]
+    bags = [
+        {word: count / math.sqrt(len(pair.words)) for word, count in Counter(pair.words).items() if beside[word] >= 5}
+        for pair in pairs
+    ]
     if not any(bags) or central.all() or not central.any():
         return {}
     vectorizer = DictVectorizer()
@@ -133,7 +159,9 @@ def mean_f1(entities: NDArray[np.intp], central: NDArray[np.bool_], chosen: NDAr
 def out_of_fold(pairs: list[Pair], ratings: list[int]) -> tuple[Matrix, Scores, NDArray[np.intp], Scores]:
     """The rows to fit on, each pair's log odds by trees that never saw its entity, its entity's number, its weight."""
     central = np.array(ratings) == CENTRAL
-    _, entities, counts = np.unique([pair.target.entity.title for pair in pairs], return_inverse=True, return_counts=True)
+    _, entities, counts = np.unique(
+        [pair.target.entity.title for pair in pairs], return_inverse=True, return_counts=True
+    )
     # The measures are means over entities, so a much-named one must not drown the rest.
     weights = counts[entities] ** -0.5 / np.mean(counts[entities] ** -0.5)
     folds = entities % FOLDS if len(counts) >= 3 * FOLDS else np.arange(len(pairs)) % FOLDS
@@ -158,7 +186,9 @@ def fit_salience(pairs: list[Pair], ratings: list[int]) -> Salience:
     smoothed = np.convolve(f1, np.ones(7), "same")  # the middle of the plateau, not a lucky point on it
     trees, importances = _boost(rows, central, weights)
     ranked = dict(zip(COLUMNS, importances.round(4).tolist(), strict=True))
-    return Salience(trees, _fit_words(pairs, central, weights), round(-float(cutoffs[smoothed.argmax()]), 2), ranked, [])
+    return Salience(
+        trees, _fit_words(pairs, central, weights), round(-float(cutoffs[smoothed.argmax()]), 2), ranked, []
+    )
 
 
 def has_enough(ratings: list[int]) -> bool:
@@ -174,7 +204,15 @@ def adapt_salience(base: Salience, pairs: list[Pair], ratings: list[int]) -> Sal
     odds, parts = base.trees.explain(rows)[0] + base.shift, [base.trees]
     for seed in range(int(ADAPTING["n_estimators"])):
         errors = central - _chance(odds)
-        tree: Any = DecisionTreeRegressor(max_depth=int(ADAPTING["max_depth"]), min_samples_leaf=int(ADAPTING["min_samples_leaf"]), random_state=seed).fit(rows, errors).tree_
+        tree: Any = (
+            DecisionTreeRegressor(
+                max_depth=int(ADAPTING["max_depth"]),
+                min_samples_leaf=int(ADAPTING["min_samples_leaf"]),
+                random_state=seed,
+            )
+            .fit(rows, errors)
+            .tree_
+        )
         trust = tree.n_node_samples / (tree.n_node_samples + 10)  # a leaf of few labels moves little
         parts.append(Trees.of(tree, 4 * ADAPTING["learning_rate"] * tree.value[:, 0, 0] * trust))
         odds += parts[-1].explain(rows)[0]

@@ -10,7 +10,7 @@ from ...retrieval.terms import Bag
 
 SIZE = 256
 MEMORY = 200  # documents
-ECHO = 0.6  # the cosine from which two documents tell one story
+ECHO = 0.5  # the cosine from which two documents tell one story
 ECHO_HOURS = 3 * DAY // HOUR
 _SCALE = 1000
 
@@ -43,7 +43,10 @@ class Stories:
         # Grouping changes no score, so it may look at the documents of the same hour too.
         same_hour = max(completed, count - MEMORY)
         best = ECHO * _SCALE**2
-        for start, cosines in ((first, earlier if nearest >= ECHO else ()), (same_hour, self._sketches[same_hour:count] @ new)):
+        for start, cosines in (
+            (first, earlier if nearest >= ECHO else ()),
+            (same_hour, self._sketches[same_hour:count] @ new),
+        ):
             if len(cosines):
                 place = int(np.argmax(cosines))
                 if cosines[place] >= best and hours[start + place] >= hour - ECHO_HOURS:

@@ -48,7 +48,9 @@ def label_key(pair: Pair) -> tuple[str, str]:
     return run_token(pair.document.id), pair.target.entity.title
 
 
-def train_stream(collection: Collection, judgments: PathLike | None = None, *, until: When = None, method: str | None = None) -> TrainReport:
+def train_stream(
+    collection: Collection, judgments: PathLike | None = None, *, until: When = None, method: str | None = None
+) -> TrainReport:
     """Fit a model on the judged pairs before `until`, and make it the collection's model for that method."""
     method, end = method_named(method), seconds(until)
     judged = read_judgments(judgments) if judgments else []
@@ -59,7 +61,9 @@ def train_stream(collection: Collection, judgments: PathLike | None = None, *, u
         raise BynameError("There is nothing to learn from. Give a judgments file, or use `byname stream judge`.")
     named = {title for _, title in labels}
     with collection.writing(f"stream train {method}"):
-        candidates = pairs_for(method, collection, [each for each in entities if each.title in named], None, end, Counter())
+        candidates = pairs_for(
+            method, collection, [each for each in entities if each.title in named], None, end, Counter()
+        )
         pairs = [pair for pair in candidates if label_key(pair) in labels]
         if not pairs:
             raise BynameError(
@@ -75,7 +79,9 @@ def train_stream(collection: Collection, judgments: PathLike | None = None, *, u
             model = adapt_salience(shipped_model(), pairs, ratings)
         store_model(collection, method, model)
     used = sum(label_key(pair) in corrected for pair in pairs)
-    notes = model.notes + [f"{len(corrected) - used} corrections are past --until or not retrieved."] * (used < len(corrected))
+    notes = model.notes + [f"{len(corrected) - used} corrections are past --until or not retrieved."] * (
+        used < len(corrected)
+    )
     importances = dict(sorted(model.importances.items(), key=lambda item: -item[1]))
     classes = {name: ratings.count(rating) for rating, name in CLASSES.items()}
     return TrainReport(method, len(pairs), classes, used, len(labels) - len(pairs), importances, notes)

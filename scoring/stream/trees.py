@@ -33,7 +33,9 @@ class Trees(NamedTuple):
         left, right = np.where(leaf, nodes, tree.children_left), np.where(leaf, nodes, tree.children_right)
         weight, values = tree.weighted_n_node_samples, values.copy()
         for node in nodes[~leaf][::-1].tolist():
-            values[node] = (values[left[node]] * weight[left[node]] + values[right[node]] * weight[right[node]]) / weight[node]
+            values[node] = (
+                values[left[node]] * weight[left[node]] + values[right[node]] * weight[right[node]]
+            ) / weight[node]
         children = np.column_stack([left, right]).ravel()
         return cls(np.zeros(1, np.intp), np.where(leaf, 0, tree.feature), tree.threshold.copy(), children, values)
 

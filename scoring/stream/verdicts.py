@@ -26,7 +26,9 @@ def times(count: float) -> str:
     return {1: "once", 2: "twice"}.get(int(count), f"{int(count)} times")
 
 
-def main_reasons(values: Values, shares: list[float], order: list[int], phrasings: list[Phrasing], raised: bool) -> list[str]:
+def main_reasons(
+    values: Values, shares: list[float], order: list[int], phrasings: list[Phrasing], raised: bool
+) -> list[str]:
     """Up to three things that moved the score most in the verdict's direction. `order` sorts the shares upwards."""
     reasons = []
     for group in reversed(order) if raised else order:

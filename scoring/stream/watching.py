@@ -96,7 +96,9 @@ def _announce(collection: Collection) -> Iterator[Hit]:
     journal.parent.mkdir(parents=True, exist_ok=True)
     done = set(journal.read_text().split()) if journal.exists() else set()
     collection.refresh("hits")
-    waiting = collection.engine.scan(collection.index("hits"), {"query": {"term": {"unannounced": True}}, "sort": HIT_ORDER})
+    waiting = collection.engine.scan(
+        collection.index("hits"), {"query": {"term": {"unannounced": True}}, "sort": HIT_ORDER}
+    )
     with journal.open("a", buffering=1) as notes, Bulk(collection.engine) as bulk:
         for found in waiting:
             if found["_id"] not in done:

@@ -54,7 +54,9 @@ def add(
 
     collection = collection_of(context)
     sources = {"topics": topics, "dump": dump, "description": description}
-    added = add_entities(collection, titles or [], **sources, aliases=alias or [], language=language, title_only=title_only)
+    added = add_entities(
+        collection, titles or [], **sources, aliases=alias or [], language=language, title_only=title_only
+    )
     embed_entities(collection, added.entities)
     _print(added.entities, as_json)
     if added.facts:
@@ -97,7 +99,9 @@ def edit(
 
 
 @app.command()
-def remove(context: typer.Context, names: Annotated[list[str], typer.Argument(metavar="NAME...")], as_json: AsJson = False) -> None:
+def remove(
+    context: typer.Context, names: Annotated[list[str], typer.Argument(metavar="NAME...")], as_json: AsJson = False
+) -> None:
     """Stop tracking entities, and delete their hits.
 
     Example: byname entities remove "Neil Young"

@@ -13,7 +13,6 @@ from . import DayFirst, collection_of, group
 app = group("Load documents, sentences and facts.")
 
 
-
 @app.command()
 def stream(
     context: typer.Context,

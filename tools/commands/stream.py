@@ -14,14 +14,18 @@ from .evaluate import evaluate
 
 app = group("Find the documents worth citing for the tracked entities.")
 
-Method = Annotated[str | None, typer.Option(metavar="M", help="salience (the default), paper-forest or paper-committee.")]
+Method = Annotated[
+    str | None, typer.Option(metavar="M", help="salience (the default), paper-forest or paper-committee.")
+]
 Least = Annotated[str, typer.Option("--min-class", metavar="CLASS", help="garbage, neutral, relevant or central.")]
 
 
 @app.command()
 def train(
     context: typer.Context,
-    judgments: Annotated[Path | None, typer.Argument(help="Official judgments, or document, entity and rating.")] = None,
+    judgments: Annotated[
+        Path | None, typer.Argument(help="Official judgments, or document, entity and rating.")
+    ] = None,
     until: Until = None,
     method: Method = None,
     as_json: AsJson = False,
@@ -49,7 +53,9 @@ def run(
     since: Since = None,
     until: Until = None,
     method: Method = None,
-    scoring: Annotated[Literal["all", "yes"], typer.Option(help="Keep every document, or only relevant and central.")] = "all",
+    scoring: Annotated[
+        Literal["all", "yes"], typer.Option(help="Keep every document, or only relevant and central.")
+    ] = "all",
     output: Annotated[Path | None, typer.Option(metavar="RUN", help="Write a TREC run here; .gz compresses.")] = None,
     team: Annotated[str, typer.Option(help="The run's team id.")] = "byname",
     system: Annotated[str | None, typer.Option(help="The run's system id. Default: the method.")] = None,
@@ -82,7 +88,9 @@ def watch(
     context: typer.Context,
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Folders, files or feed URLs.")],
     once: Annotated[bool, typer.Option("--once", help="Look once and exit, as for cron.")] = False,
-    interval: Annotated[float | None, typer.Option(min=0.1, help="Seconds between looks. Default: 120 with a URL, else 2.")] = None,
+    interval: Annotated[
+        float | None, typer.Option(min=0.1, help="Seconds between looks. Default: 120 with a URL, else 2.")
+    ] = None,
     method: Method = None,
     least: Least = "neutral",
     day_first: DayFirst = None,
@@ -100,7 +108,9 @@ def watch(
         if as_json or not sys.stdout.isatty():
             print_json(hit.as_json())
         else:
-            say(f"{CLASSES[hit.rating]:<8} {hit.confidence:>4}  {hit.entity}  {hit.title or hit.snippet[:80]}  {hit.id}")
+            say(
+                f"{CLASSES[hit.rating]:<8} {hit.confidence:>4}  {hit.entity}  {hit.title or hit.snippet[:80]}  {hit.id}"
+            )
 
 
 @app.command()

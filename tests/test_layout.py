@@ -1,0 +1,40 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+LAYERS = ["indexer", "retrieval", "scoring", "tools"]
+
+
+def nodes(layer):
+    for path in (ROOT / layer).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            yield path.relative_to(ROOT), node
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_run_one_way(layer):
+    imports = [(path, node) for path, node in nodes(layer) if isinstance(node, ast.ImportFrom) and node.module]
+    outward = {node.module.split(".")[0] for path, node in imports if node.level == len(path.parts)}
+    assert outward == set(LAYERS[: LAYERS.index(layer)])
+    assert not [path for path, node in imports if node.module.startswith("byname")]
+
+
+@pytest.mark.parametrize("layer", LAYERS[:3])
+def test_the_library_never_prints(layer):
+    assert not [path for path, node in nodes(layer) if isinstance(node, ast.Name) and node.id in ("print", "typer")]
+
+
+def test_the_public_api_loads_neither_gensim_nor_scikit_learn():
+    program = """
+import importlib, sys
+for name in ("indexer", "retrieval", "scoring", "scoring.stream", "scoring.triples"):
+    package = importlib.import_module("byname." + name)
+    assert all(callable(getattr(package, exported)) for exported in package.__all__), name
+import byname.tools.cli
+print(sorted({"gensim", "sklearn"} & set(sys.modules)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
