@@ -41,7 +41,7 @@ def stock_load(collection: Collection, folders: list[Path], hourly: bool) -> Non
     """`helpers.bulk` into one index or one an hour, with our fields and the engine's default settings."""
     client, helpers = stock_client(collection)
     body = definition("stream", collection.engine, shards=1, replicas=0)
-    for name in ("refresh_interval", "translog.flush_threshold_size"):
+    for name in ("refresh_interval", "merge.policy.segments_per_tier", "translog.flush_threshold_size"):
         del body["settings"]["index"][name]
     for share in [[folder] for folder in folders] if hourly else [folders]:
         index = f"{collection.prefix}stream-{share[0].name}"

@@ -11,7 +11,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 from byname.indexer.dumps import Dump
-from byname.indexer.marks import unmarked
+from byname.indexer.marks import MARK, unmarked
 from byname.indexer.times import HOUR, hour_name, parse_time
 from byname.tools.sample import encode_chunk, kba_document
 
@@ -68,7 +68,7 @@ def dump_and_persons() -> tuple[Path, list[str]]:
         own = defaultdict(list)
         for article, sentence in wiki_sentences():
             if f"[{article.replace(' ', '_')}|" in sentence and " " in article:
-                own[article].append(re.sub(r"\[([^|\]]*)\|([^\]]*)\]", r"[[\1|\2]]", sentence))
+                own[article].append(MARK.sub(lambda mark: f"[{mark[0]}]" if " " in mark[2] else mark[2], sentence))
         persons = random.Random(0).sample(sorted(person for person in own if len(own[person]) >= 5), 5000)
         real = [page for page in Dump(DATA / "dumps/enwiki-2014.xml.bz2") if page.title not in own]
         pages = [(f"{page.title} {copy or ''}".strip(), page.wikitext) for copy in range(DUMP_COPIES) for page in real]

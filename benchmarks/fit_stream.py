@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-import numpy as np
-
 from byname.indexer.collection import Collection
 from byname.indexer.models import save_model
 from byname.indexer.records import CENTRAL, Entity
@@ -33,9 +31,7 @@ def main() -> None:
     ratings = [labels[label_key(pair)] for pair in pairs]
     model = fit_salience(pairs, ratings)
     save_model(ROOT / "scoring/stream" / SHIPPED, *model.stored())
-    print(
-        f"{len(pairs):,} pairs, {np.mean(np.array(ratings) == CENTRAL):.0%} central; {len(model.words)} words; shift {model.shift}"
-    )
+    print(f"{len(pairs):,} pairs, {ratings.count(CENTRAL):,} central; {len(model.words)} words; shift {model.shift}")
 
 
 if __name__ == "__main__":

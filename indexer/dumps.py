@@ -39,7 +39,8 @@ class Dump:
 
     def __iter__(self) -> Iterator[DumpPage]:
         parser: Any = ElementTree.XMLPullParser(("start", "end"))
-        root, page_bytes = None, 0
+        root: Any = None
+        space, page_bytes = "", 0
         with open_bytes(self.path) as stream, progress.task("Pages read") as advance:
             try:
                 while block := stream.read1(limits.MIB):
@@ -55,7 +56,7 @@ class Dump:
                             page_bytes = 0
                             self._keep_last_revision(root[-1] if len(root) == 1 else None, element)
                         elif element.tag.endswith("page"):
-                            if page := self._page(element, space):  # pyright: ignore[reportPossiblyUnboundVariable]
+                            if page := self._page(element, space):
                                 yield page
                             advance(1)
                             root.remove(element)

@@ -1,17 +1,14 @@
 """Opening what users bring, within limits, and writing files whole or not at all."""
 
 import io
-import lzma
 import os
 import tempfile
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, BinaryIO
 
 import webencodings
-from isal.igzip_lib import IsalError
 from xopen import xopen
 
 from . import limits
@@ -35,7 +32,7 @@ class _Unpacked(io.RawIOBase):
         try:
             # One step at a time, so that what precedes damage is still delivered.
             count = getattr(self._stream, "readinto1", self._stream.readinto)(buffer)  # pyright: ignore
-        except (EOFError, OSError, RuntimeError, ValueError, lzma.LZMAError, zlib.error, IsalError) as error:
+        except Exception as error:  # each decompressor has errors of its own
             raise InputError(self._path, f"is cut off or damaged ({error}). Fetch it again.") from None
         self._allowed -= count
         if self._allowed < 0:

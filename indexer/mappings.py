@@ -88,7 +88,9 @@ def definition(kind: str, engine: Engine, shards: int, replicas: int | None) -> 
     fields = dict(FIELDS[kind])
     settings: Json = {
         "number_of_shards": shards if kind in ("stream", "sentences") else 1,
-        "refresh_interval": "60s",  # writers refresh when they finish
+        # Small segments are built faster, in the processor's cache, and merging them can wait.
+        "refresh_interval": "5s",
+        "merge.policy.segments_per_tier": 30,
         "translog.flush_threshold_size": "2gb",
     }
     settings |= {"auto_expand_replicas": "0-1"} if replicas is None else {"number_of_replicas": replicas}

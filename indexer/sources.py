@@ -24,7 +24,7 @@ log = logging.getLogger("byname")
 
 def list_sources(locations: Iterable[PathLike]) -> Iterator[str]:
     """Feed URLs and files, with folders opened in order of name: for hourly folders, in order of time."""
-    for location in map(os.fspath, locations):
+    for location in map(str, locations):
         if is_url(location) or not os.path.isdir(location):
             yield location
         else:

@@ -16,13 +16,15 @@ _MEDIA = re.compile(r"\.(?:jpe?g|png|gif|svg|tiff?|webp|og[gav]|webm|mp3|wav|fla
 _NAMESPACES = {"file", "image", "media", "category", "categoria", "categoría", "catégorie", "kategorie", "categorie"}
 _NAMESPACES |= {"wikipedia", "wp", "help", "template", "portal", "special", "user", "talk", "wikt", "wiktionary"}
 # Templates that stand for words of the sentence, and which of their arguments those are.
-_INLINE = dict.fromkeys(("nowrap", "nobr", "small", "big", "ill", "interlanguage link", "abbr", "nihongo"), 0)
+_INLINE: dict[str, int] = dict.fromkeys(
+    ("nowrap", "nobr", "small", "big", "ill", "interlanguage link", "abbr", "nihongo"), 0
+)
 _INLINE |= dict.fromkeys(("w", "lang", "langx", "transl", "transliteration", "sc", "smallcaps", "em", "noitalic"), -1)
 _INLINE |= dict.fromkeys(("flag", "flagcountry", "quote", "blockquote", "cquote"), 0)
 _PLAIN = {"'": "'", "'s": "'s", "ndash": "–", "mdash": "—", "snd": " – ", "spaced ndash": " – ", "nbsp": " "}
 _DISAMBIGUATION = re.compile(
-    r"\{\{\s*(?:[\w -]{0,30} )?(?:disambig(?:uation|ua)?|dab|disamb|hndis|geodis|homonymie|begriffsklärung|desambiguación)"
-    r"\s*[|}]|__DISAMBIG__",
+    r"\{\{\s*(?:[\w -]{0,30} )?"
+    r"(?:disambig(?:uation|ua)?|dab|disamb|hndis|geodis|homonymie|begriffsklärung|desambiguación)\s*[|}]|__DISAMBIG__",
     re.I,
 )
 _NESTING = 60

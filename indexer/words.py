@@ -6,7 +6,7 @@ left to the query and the matcher.
 
 import re
 import unicodedata
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -37,19 +37,21 @@ _LETTERS = [(one[1] + 1, other[0] - 1) for one, other in pairwise(sorted(_SEPARA
 ANALYSIS = {
     "tokenizer": {"words": {"type": "simple_pattern", "pattern": f"{_char_class(_LETTERS)}+|{_char_class(_UNSPACED)}"}},
     "filter": {"short": {"type": "truncate", "length": 255}},
-    "analyzer": {"words": {"tokenizer": "words", "filter": ["short", "asciifolding", "lowercase"]}},
+    "analyzer": {"words": {"tokenizer": "words", "filter": ["short", "lowercase", "asciifolding"]}},
 }
 
 _UNSPACED_CHAR = re.compile(_char_class(_UNSPACED))
 _LIGATURE = re.compile(f"[{''.join(_LIGATURES)}]")
 _ACCENT = re.compile("[\u0300-\u036f]")
+_SPECIAL = re.compile("[" + "".join(each.pattern[1:-1] for each in (_UNSPACED_CHAR, _LIGATURE, _ACCENT)) + "]")
+_BASE = 0x9E3779B97F4A7C15
 
 
 def _fold_letter(char: str) -> str:
     lower = _STROKED.get(char) or char.lower()
     base = unicodedata.normalize("NFD", lower)[0]
     base = _STROKED.get(base, base)
-    return base if base.isascii() else lower
+    return base if base.isascii() and base.isalpha() and lower != "ǧ" else lower  # Lucene folds ǧ to a capital
 
 
 @cache
@@ -69,11 +71,37 @@ def _tables() -> tuple[NDArray[np.uint32], NDArray[np.bool_]]:
 
 def has_loose_accents(text: str) -> bool:
     """Whether an accent stands apart from its letter. The analyser cannot fold those."""
-    return not text.isascii() and _ACCENT.search(text) is not None
+    if text.isascii():
+        return False
+    encoded = text.encode(errors="replace")  # a scan for their first byte is five times as fast as the pattern
+    return (b"\xcc" in encoded or b"\xcd" in encoded) and _ACCENT.search(text) is not None
 
 
-def _fold(text: str) -> NDArray[np.uint32]:
-    return _tables()[0].take(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4"), mode="clip")
+def _code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
+def _fold(codes: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    return _tables()[0].take(codes, mode="clip")
+
+
+@lru_cache(maxsize=4)
+def _powers(size: int) -> list[NDArray[np.uint64]]:
+    """Powers of the base, and of its inverse, modulo 2**64."""
+    return [np.full(size, base, np.uint64).cumprod() for base in (_BASE, pow(_BASE, -1, 2**64))]
+
+
+def _hash_spans(codes: NDArray[np.uint32], starts: NDArray[np.intp], ends: NDArray[np.intp]) -> NDArray[np.uint64]:
+    """A polynomial hash of each span, from one running sum."""
+    powers, inverses = _powers(1 << max(len(codes).bit_length(), 16))
+    sums = np.zeros(len(codes) + 1, np.uint64)
+    np.cumsum(codes * powers[: len(codes)], out=sums[1:])
+    return (sums[ends] - sums[starts]) * inverses[starts] * powers[1]
+
+
+def table_places(hashes: NDArray[np.uint64], bits: int) -> NDArray[np.int64]:
+    """Places in a table of 2**bits entries."""
+    return (hashes >> np.uint64(64 - bits)).view(np.int64)
 
 
 class Words:
@@ -81,12 +109,13 @@ class Words:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._codes = _fold(text)
-        self._unspaced = False
+        self._written = _code_points(text)
+        self._codes = _fold(self._written)
+        self._unspaced = self._respelled = False
         folded = self._codes.tobytes().decode("utf-32-le")
-        if not folded.isascii():
+        if not folded.isascii() and _SPECIAL.search(folded):
             folded, found = _UNSPACED_CHAR.subn(r" \g<0> ", folded)
-            self._unspaced = found > 0
+            self._unspaced, self._respelled = found > 0, True
             if _ACCENT.search(folded):
                 folded = " ".join(_without_accents(word) for word in folded.split())
             folded = _LIGATURE.sub(lambda ligature: _LIGATURES[ligature[0]], folded)
@@ -109,10 +138,16 @@ class Words:
         return (inside[1:] & ~joined).nonzero()[0], (inside[:-1] & ~joined).nonzero()[0]
 
     @cached_property
+    def hashes(self) -> NDArray[np.uint64]:
+        """A hash of each word, the same in every process. Looking words up one by one takes five times as long."""
+        if self._respelled:
+            lengths = np.array([len(word) for word in self.words], np.intp)
+            return _hash_spans(_code_points("".join(self.words)), lengths.cumsum() - lengths, lengths.cumsum())
+        return _hash_spans(self._codes, *self.offsets)
+
+    @cached_property
     def capitalised(self) -> NDArray[np.bool_]:
-        starts = self.offsets[0]
-        first = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), "<u4")[starts]
-        return _capitals().take(first, mode="clip")
+        return _capitals().take(self._written[self.offsets[0]], mode="clip")
 
 
 @cache
@@ -123,7 +158,7 @@ def _capitals() -> NDArray[np.bool_]:
 def _without_accents(word: str) -> str:
     if word.isascii():
         return word
-    composed = _fold(unicodedata.normalize("NFC", word)).tobytes().decode("utf-32-le").replace(" ", "")
+    composed = _fold(_code_points(unicodedata.normalize("NFC", word))).tobytes().decode("utf-32-le").replace(" ", "")
     return _ACCENT.sub("", composed) or word
 
 

@@ -2,8 +2,9 @@
 
 import heapq
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
 
 from ..indexer.collection import Collection
 from ..indexer.engine import Json
@@ -12,7 +13,7 @@ from ..indexer.stream import document_of
 from ..indexer.times import iso
 from .matcher import spellings
 from .reading import Embedding
-from .variants import active_variants
+from .targets import Target
 
 FIELDS = ("title", "body", "folded")
 PHRASES = 1000 // len(FIELDS)  # a query holds 1,024 clauses
@@ -20,7 +21,8 @@ IN_TIME_ORDER = [{"@timestamp": "asc"}, {"id": "asc"}]
 PAGE = 2000
 
 
-class Candidate(NamedTuple):
+@dataclass(slots=True)
+class Candidate:
     document: Document
     index: str
     key: str  # its `_id`
@@ -71,7 +73,7 @@ def matching_queries(names: Iterable[str]) -> list[Json]:
         {"bool": {"should": [{"terms": {field: listed[start : start + 60_000]}} for field in FIELDS]}}
         for start in range(0, len(listed), 60_000)
     ]
-    groups = _grouped([_phrase(words) for words in needed if len(words) > 1 or words[0] not in plain])
+    groups = _grouped([_phrase(words) for words in needed if " ".join(words) not in plain])
     if (
         len(clauses) == 1 and len(groups) == 1 and len(needed) - len(plain) < PHRASES - 16
     ):  # up to 16 terms count singly
@@ -84,6 +86,15 @@ def during(since: int | None, until: int | None) -> list[Json]:
     return [{"range": {"@timestamp": bounds}}] if bounds else []
 
 
+def _read_ahead(pages: Iterator[list[Json]]) -> Iterator[Json]:
+    """The engine fetches the next page while this one is worked on."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, pages, None)
+        while page := coming.result():
+            coming = pool.submit(next, pages, None)
+            yield from page
+
+
 def scan_names(
     collection: Collection, names: Iterable[str], since: int | None = None, until: int | None = None
 ) -> Iterator[Candidate]:
@@ -93,7 +104,7 @@ def scan_names(
     bodies = (
         {"query": {"bool": {"filter": [query, *during(since, until)]}}, "sort": IN_TIME_ORDER} for query in queries
     )
-    scans = [collection.engine.scan(collection.index("stream"), body, size) for body in bodies]
+    scans = [_read_ahead(collection.engine.pages(collection.index("stream"), body, size)) for body in bodies]
 
     def place(hit: Json) -> list[int | str]:
         return hit["sort"][:2]
@@ -106,5 +117,5 @@ def find_candidates(
     collection: Collection, entities: Iterable[Entity], since: int | None = None, until: int | None = None
 ) -> Iterator[Candidate]:
     """The documents that the engine finds for any variant of the entities."""
-    names = (variant.name for entity in entities for variant in active_variants(entity))
+    names = (variant.name for entity in entities for variant in Target(entity).variants)
     return scan_names(collection, names, since, until)

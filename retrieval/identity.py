@@ -3,7 +3,6 @@
 import json
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from ..indexer.times import HOUR
 from ..indexer.titles import without_qualifier
 from ..indexer.words import Words
 from .matcher import Mention
-from .reading import Reading, phrase_id
+from .reading import Reading, phrase_ids
 from .targets import Sighting, Spotter, Target
 from .terms import EMPTY, Bag, Terms, centroid, common_words, term_ids, tfidf_bag
 
@@ -33,7 +32,7 @@ PAST_EVIDENCE = ("anchor", "document to its own", "context to its own", "documen
 # Log odds added to the evidence, by how much doubt the name itself leaves.
 SHARED_NAME = 0.0
 DESCRIBED_NAME = 2.0
-WEAK_NAME = 2.5  # once it has support
+WEAK_NAME = 2.0  # once it has support
 WIKIPEDIA_NAME = 3.5  # a title without a qualifier is the name's best-known bearer
 UNSUPPORTED = -5.0
 VECTOR_ODDS = 1.5  # the most that doc2vec can move them: a model of little text is sure of too much
@@ -96,11 +95,6 @@ def context_bag(reading: Reading, mentions: list[Mention]) -> Bag:
     return tfidf_bag(np.concatenate(parts)) if parts else EMPTY
 
 
-def related_ids(names: Sequence[str], own: Terms) -> Terms:
-    ids = np.array([id for id in map(phrase_id, names) if id is not None], np.uint64)
-    return np.setdiff1d(ids, own)
-
-
 class Profile:
     """What is known of a target: its page or description, and what the stream's past has added."""
 
@@ -118,8 +112,8 @@ class Profile:
     def own_terms(self) -> Terms:
         """Every namesake's documents have these, so they tell nothing."""
         names = [variant.name for variant in self.target.variants if variant.origin != "stream"]
-        personal = term_ids(Words(" ".join(names)).words) if self.target.entity.person else EMPTY.terms
-        return np.union1d(personal, np.array([phrase_id(name) or 0 for name in names], np.uint64))
+        personal = term_ids(Words(" ".join(names))) if self.target.entity.person else EMPTY.terms
+        return np.union1d(personal, phrase_ids(names))
 
     @cached_property
     def bags(self) -> tuple[Bag, Bag]:
@@ -132,7 +126,9 @@ class Profile:
         title = Words(
             entity.title if not entity.profile else entity.title.removeprefix(without_qualifier(entity.title))
         )
-        hint = tfidf_bag(term_ids([word for word in title.words if not word.isdigit()])).without(self.own_terms)
+        hint = tfidf_bag(term_ids(Words(" ".join(word for word in title.words if not word.isdigit())))).without(
+            self.own_terms
+        )
         hint = hint.scaled(0.25)
         whole = centroid([page.bag.without(self.own_terms), hint])
         return whole.heaviest(PROFILE_TERMS), centroid([focus.without(self.own_terms), hint])
@@ -141,7 +137,7 @@ class Profile:
     def related(self) -> Terms:
         entity = self.target.entity
         names = [name for name in entity.linked[:300] + entity.cited[:300] if name.lower() not in common_words()]
-        return related_ids(names, self.own_terms)
+        return np.setdiff1d(phrase_ids(names), self.own_terms)
 
     def related_in(self, reading: Reading) -> tuple[int, np.ndarray]:
         """How many related entities the document names, and at which words."""
@@ -177,10 +173,11 @@ class Profile:
         past = self.past(reading.document.time // HOUR) or ()
         return own, [bag.cosine(earlier) ** 0.5 for bag, earlier in zip((document, context) * 2, past, strict=False)]
 
-    def supports(self, own: list[float], past: list[float]) -> bool:
+    def supports(self, reading: Reading) -> bool:
         """Whether the document names a related entity, or is like the profile or the entity's earlier documents."""
-        to_profile, _, related, *_ = own
-        return related > 0 or max([to_profile if self.target.entity.profile else 0, *past[:1]]) ** 2 >= SUPPORT
+        past = self.past(reading.document.time // HOUR)
+        bags = [self.bags[0]] * bool(self.target.entity.profile) + ([past.documents] if past else [])
+        return any(reading.bag.cosine(bag) >= SUPPORT for bag in bags) or self.related_in(reading)[0] > 0
 
     def prior(self, sighting: Sighting, reading: Reading) -> float:
         """Infinite where the name leaves no doubt, or there is nothing to judge by."""
@@ -188,7 +185,8 @@ class Profile:
         shared = self.qualified or bool(self.namesakes) or self.shared_since <= reading.document.time // HOUR
         if not sighting.sure:
             common = all(reading.words[mention.first] in common_words() for mention in sighting.mentions)
-            return SHARED_NAME if shared or common else WEAK_NAME
+            # Many bear a surname, and a page gives the means to tell them apart.
+            return SHARED_NAME if shared or common or (entity.person and entity.profile) else WEAK_NAME
         if entity.basis == "title":
             return SHARED_NAME if self.qualified and self.namesakes else math.inf
         if shared:
@@ -201,9 +199,9 @@ class Profile:
         prior = self.prior(sighting, reading)
         if prior == math.inf:
             return prior
-        own, past = self.evidence(reading, sighting.mentions)
-        if not sighting.sure and not self.supports(own, past):
+        if not sighting.sure and not self.supports(reading):
             return UNSUPPORTED
+        own, past = self.evidence(reading, sighting.mentions)
         # The page or description always has its say, so the profile cannot drift away from it.
         anchor = _linear(self.weights.anchor, own)
         odds = prior + (_linear(self.weights.grown, [anchor, *past]) if past else anchor)

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import compress, count
 from typing import Any, NamedTuple
 
-from ..indexer.words import Words
+import numpy as np
 
+from ..indexer.words import Words, table_places
+
+_TABLE_BITS = 16
 _ACRONYM = re.compile(r"(?<![\w.&])[A-Z]{2,4}(?![\w&])")
 _INITIALS = re.compile(r"(?<!\w)(?:[A-Z](?:(?:\.\s?|\s)[A-Z](?!\w))+|[a-z](?:\.\s?[a-z](?!\w))+)\.?")
 _NEXT_INITIAL = re.compile(r"\.[A-Za-z](?!\w)")
@@ -118,12 +120,15 @@ class Matcher:
                 for word in spelling.words:
                     node = node.setdefault(word, {})
                 node.setdefault(None, []).append((number, spelling))
+        # Which words may open a name, by hash, so that the rest of a text is passed over in one step.
+        self._openers = np.zeros(1 << _TABLE_BITS, dtype=bool)
+        self._openers[table_places(Words(" ".join(self._trie)).hashes, _TABLE_BITS)] = True
 
     def find(self, text: Words) -> list[Mention]:
         """Every mention of every name, in order. They may overlap."""
         words, found = text.words, []
-        for first in compress(count(), map(self._trie.__contains__, words)):
-            node, after = self._trie[words[first]], first + 1
+        for first in self._openers.take(table_places(text.hashes, _TABLE_BITS)).nonzero()[0].tolist():
+            node, after = self._trie.get(words[first]), first + 1
             while node:
                 if None in node:
                     starts, ends = text.offsets

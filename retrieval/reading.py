@@ -1,6 +1,7 @@
 """A document, read once for all the entities that it mentions."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,8 +19,9 @@ SNIPPET_CHARS = 240
 
 _BREAK = "\n\n"
 # A stop after a word that is not an initial or a title such as "Mr", before a capital; or a new line.
-_SENTENCE_END = re.compile(
-    r"""[.!?](?<![\s.][A-Z]\.)(?<!\s[A-Z][a-z]\.)["'”’)]*\s+(?=["'`“‘(]*[^\W\da-z])|\n\s*\n|[。！？]"""
+_SENTENCE_END = re.compile(  # it opens with one set of characters, which `re` can skip to quickly
+    r"""[.!?\n。！？](?:(?<=[.!?])(?<![\s.][A-Z]\.)(?<!\s[A-Z][a-z]\.)["'”’)]*\s+(?=["'`“‘(]*[^\W\da-z])"""
+    r"|(?<=\n)\s*\n|(?<=[。！？]))"
 )
 
 
@@ -42,7 +44,7 @@ class Reading(Words):
 
     @cached_property
     def terms(self) -> Terms:
-        return term_ids(self.words)
+        return term_ids(self)
 
     @cached_property
     def bag(self) -> Bag:
@@ -51,7 +53,7 @@ class Reading(Words):
     @cached_property
     def sentence_starts(self) -> list[int]:
         """Offsets of the body's sentences."""
-        return [self.body_start, *(end.end() for end in _SENTENCE_END.finditer(self.text, self.body_start))]
+        return [self.body_start, *map(re.Match.end, _SENTENCE_END.finditer(self.text, self.body_start))]
 
     @cached_property
     def has_case(self) -> bool:
@@ -98,10 +100,12 @@ class Reading(Words):
         return opening + text[start:end].replace("\n", " ").rstrip() + ("…" if end < len(text) else ""), marks
 
 
-def phrase_id(name: str) -> int | None:
-    """A name's id among `Reading.phrases`."""
-    terms = term_ids(Words(name).words[:NAME_WORDS])
-    phrase = terms[:1]
-    for place in range(1, len(terms)):
-        phrase = joined(phrase, terms[place : place + 1])
-    return phrase.item() if len(phrase) else None
+def phrase_ids(names: Sequence[str]) -> Terms:
+    """The names' ids among `Reading.phrases`, sorted."""
+    words = Words("\n".join(names))
+    terms, ends = term_ids(words), np.cumsum([len(name) + 1 for name in names], dtype=np.intp)
+    _, firsts, lengths = np.unique(ends.searchsorted(words.offsets[0], "right"), return_index=True, return_counts=True)
+    ids = terms[firsts]
+    for place in range(1, NAME_WORDS):
+        ids = np.where(lengths > place, joined(ids, terms.take(firsts + place, mode="clip")), ids)
+    return np.unique(ids)

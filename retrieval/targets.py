@@ -11,7 +11,7 @@ from ..indexer.words import name_key
 from .matcher import Matcher, Mention, longest
 from .reading import Reading
 from .terms import common_words
-from .variants import PARTICLES, active_variants
+from .variants import PARTICLES, active_variants, is_a_name
 
 ALWAYS = -(2**62)
 # Common words that are also given names, and so no title such as "President".
@@ -48,7 +48,7 @@ class Target:
 
     def __init__(self, entity: Entity, paper: bool = False) -> None:
         self.entity = entity
-        self.variants = active_variants(entity, paper)
+        self.variants = [each for each in active_variants(entity, paper) if is_a_name(each, entity)]
         self.since = [ALWAYS] * len(self.variants)
         self.given = name_key(without_qualifier(entity.title)).partition(" ")[0] if entity.person else ""
         names = (name_key(variant.name).split() for variant in self.variants if not variant.weak)

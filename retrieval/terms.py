@@ -7,14 +7,18 @@ import math
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
+from itertools import product
+from string import ascii_lowercase
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..indexer.words import Words, table_places
+
 Terms = NDArray[np.uint64]
 
+_TABLE_BITS = 22
 _WEIGHT_BITS = np.uint64(15)
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -26,26 +30,23 @@ def common_words() -> dict[str, int]:
     return {word: rank for rank, word in enumerate(listed)}
 
 
-class _TermIds(dict[str, int]):
-    """A word's id is its hash, with its rarity from 0 to 15 in the last four bits."""
-
-    def __missing__(self, word: str) -> int:
-        if len(self) > 300_000:
-            self.clear()
-        rank = common_words().get(word)
-        if rank is not None:  # by Zipf's law, idf grows with the logarithm of the rank
-            rarity = round(2.4 * math.log(max(rank, 40) / 40))
-        else:  # short words that are not listed are mostly other languages' function words
-            rarity = 5 if word.isdigit() or len(word) <= 2 else 15
-        self[word] = id = crc32(word.encode(errors="replace")) << 4 | rarity
-        return id
-
-
-_ids = _TermIds()
+@cache
+def _rarities() -> NDArray[np.uint8]:
+    """From 0 to 15, by the top bits of a word's hash. By Zipf's law, idf grows with the logarithm of the rank."""
+    table = np.full(1 << _TABLE_BITS, 15, np.uint8)
+    # Short words that are not listed are mostly other languages' function words.
+    plain = [*map("".join, product(["", *ascii_lowercase], ascii_lowercase)), *map(str, range(2100))]
+    table[table_places(Words(" ".join(plain)).hashes, _TABLE_BITS)] = 5
+    ranks = np.arange(len(common_words()))
+    table[table_places(Words(" ".join(common_words())).hashes, _TABLE_BITS)[::-1]] = np.rint(
+        2.4 * np.log(ranks.clip(40) / 40)
+    )[::-1]
+    return table
 
 
-def term_ids(words: list[str]) -> Terms:
-    return np.fromiter(map(_ids.__getitem__, words), np.uint64, len(words))
+def term_ids(words: Words) -> Terms:
+    """A word's id is its hash, with its rarity in the last four bits."""
+    return words.hashes & ~_WEIGHT_BITS | _rarities().take(table_places(words.hashes, _TABLE_BITS))
 
 
 def rarity(terms: Terms) -> Terms:
@@ -110,7 +111,7 @@ def count_bag(terms: Terms) -> Bag:
 
 def tfidf_bag(terms: Terms) -> Bag:
     distinct, counts = _counted(terms[rarity(terms) > 0])
-    return _unit(distinct, np.sqrt(counts) * rarity(distinct))
+    return _unit(distinct, np.sqrt(counts) * rarity(distinct).astype(float))
 
 
 def total(bags: Iterable[Bag]) -> Bag:

@@ -1,9 +1,9 @@
 """An entity's names: the paper's (section 2.2), and those that its text gives away."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 
 from ..indexer import limits
 from ..indexer.records import Entity, Page, Variant
@@ -314,7 +314,7 @@ def kindred_adjectives(name: str, text: str) -> Counter[str]:
     if last.isalpha() and len(last) > 3:
         for word in re.findall(rf"{re.escape(lead + last[:3])}[a-z]*(?= [a-z]{{4}})", text):
             own = word.removeprefix(lead)
-            shared = len(os.path.commonprefix([own, last]))
+            shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(own, last, strict=False)))
             derived = shared >= max(len(last) - 3, 3) and _ADJECTIVE.search(own)
             if own != last and (derived or shared == len(own) > 3) and own.lower() not in common_words():
                 found[word] += 1
@@ -351,10 +351,20 @@ def active_variants(entity: Entity, paper: bool = False) -> list[Variant]:
     ]
 
 
+def is_a_name(variant: Variant, entity: Entity) -> bool:
+    """A link's words may only describe the page ("here", "her father"), or be a given name. The paper keeps those."""
+    if variant.origin != "anchor" or not variant.weak:
+        return True
+    words, own = name_key(variant.name).split(), name_key(without_qualifier(entity.title)).split()
+    if entity.person and len(words) == 1 and words[0] in own:
+        return words[0] == own[-1]
+    return variant.name.isupper() or not (variant.name.islower() or all(word in common_words() for word in words))
+
+
 def names_in(text: str) -> Counter[str]:
     """The capitalised names in a text. A common word that only opens a sentence is not part of one."""
     names: Counter[str] = Counter()
-    for found in re.finditer(NAME, text):
+    for found in re.finditer(NAME, text.replace(" for ", " , ")):  # "for" joins few names, and many words
         words = re.sub(r"['’]s$", "", found[0]).split()
         rank = common_words().get(words[0].lower())
         if rank is not None and (len(words) == 1 or rank < 100) and words[0] != "New":

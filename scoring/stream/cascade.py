@@ -16,7 +16,7 @@ from .verdicts import Phrasing, Verdict, by_group, confidence, main_reasons, tim
 TREES = 100
 
 _REASONS: list[tuple[int, Phrasing]] = [  # how many of PAPER_FEATURES each speaks for
-    (8, lambda v, up: f"{v['count_documents_in_day']:.0f} documents in the last day, {v['avg_documents_in_queue']:.0f} on an average day"),
+    (8, lambda v, up: f"{v['count_documents_in_day']:.0f} documents about it in the last day"),
     (1, lambda v, up: "named in the title" if v["count_mentions_in_current_title"] else "not named in the title"),
     (3, lambda v, up: f"named {times(v['count_mention_in_document'])} in the body"),
     (10, lambda v, up: ("" if v["count_mention_in_0_10%_document"] else "not ") + "named in the first tenth"),
@@ -79,10 +79,10 @@ def fit_cascade(pairs: list[Pair], ratings: list[int], committee: bool) -> Casca
             lacking, given = classes if truth.all() else classes[::-1]
             notes.append(f"No retrieved pair is judged {lacking}, so that stage calls every document {given}.")
             return Trees.constant(float(truth.all())), np.zeros(len(PAPER_FEATURES))
-        tried = int(np.log2(len(PAPER_FEATURES))) + 1  # as Weka does
+        tried: Any = int(np.log2(len(PAPER_FEATURES))) + 1  # as Weka does
         forest: Any = RandomForestClassifier(
             TREES, max_features=tried, bootstrap=not committee, random_state=0, n_jobs=-1
-        )  # pyright: ignore[reportArgumentType]
+        )
         trees = [tree.tree_ for tree in forest.fit(rows, truth).estimators_]
         return Trees.sum(Trees.of(tree, tree.value[:, 0, 1] / TREES) for tree in trees), forest.feature_importances_
 

@@ -15,9 +15,8 @@ from ...indexer.records import Document
 from ...indexer.status import documents_by_hour
 from ...indexer.times import HOUR
 from ...retrieval.candidates import matching_queries, scoring_queries
-from ...retrieval.identity import related_ids
 from ...retrieval.matcher import Mention
-from ...retrieval.reading import Reading, phrase_id
+from ...retrieval.reading import Reading, phrase_ids
 from ...retrieval.targets import Spotter, Target
 from ...retrieval.terms import Bag, count_bag, joined
 from ...retrieval.timeline import Timeline
@@ -58,8 +57,8 @@ class PaperDescriber:
         entity = self.target.entity
         page = Reading(Document("", 0, "", entity.profile))
         mentions = [mention for sighting in Spotter([self.target]).spot(page) for mention in sighting.mentions]
-        own = np.array([phrase_id(variant.name) or 0 for variant in self.target.variants], np.uint64)
-        related = [related_ids(names, own) for names in (entity.linked, entity.cited)]
+        own = phrase_ids([variant.name for variant in self.target.variants])
+        related = [np.setdiff1d(phrase_ids(names), own) for names in (entity.linked, entity.cited)]
         return ngram_bags(page), Counter(_continuations(page, mentions)), related
 
     def note(self, reading: Reading, mentions: list[Mention]) -> None:

@@ -13,8 +13,9 @@ from ...indexer.models import Stored
 from ...indexer.records import CENTRAL, GARBAGE, NEUTRAL, RELEVANT
 from .features import FEATURES, GROUPS
 from .pairs import Pair
+from .reasons import PHRASINGS
 from .trees import Matrix, Scores, Trees
-from .verdicts import Phrasing, Values, Verdict, by_group, confidence, main_reasons, times
+from .verdicts import Verdict, by_group, confidence, main_reasons
 
 CENTRAL_ABOVE, RELEVANT_ABOVE = 500, 250
 COLUMNS = (*FEATURES, "context_words")
@@ -31,47 +32,6 @@ ADAPTING = {"n_estimators": 30, "learning_rate": 0.05, "max_depth": 2, "min_samp
 ENOUGH = 500, 50  # pairs, and pairs of each class, to learn without the shipped model
 
 
-def _position(v: Values, up: bool) -> str:
-    if not v["sentences"]:
-        return "named only in the title"
-    return (
-        "named in the first sentence"
-        if v["first_sentence"] == 0
-        else f"first named in sentence {v['first_sentence'] + 1:.0f}"
-    )
-
-
-def _competition(v: Values, up: bool) -> str:
-    if up:
-        return "no other name occurs more often" * (v["rank_among_names"] == 0)
-    return "one name in a list" if v["listed"] >= 0.5 else "other names occur more often" * (v["rank_among_names"] > 0)
-
-
-def _role(v: Values, up: bool) -> str:
-    if up:
-        return "the subject of its sentences" * (v["subject"] + v["speaks"] >= 0.5)
-    return (
-        "part of a longer name"
-        if v["embedded"] >= 0.5
-        else "never the subject of a sentence" * (v["subject"] + v["speaks"] == 0)
-    )
-
-
-_PHRASINGS: dict[str, Phrasing] = {
-    "title": lambda v, up: "named in the headline" * up if v["in_title"] else "not named in the headline" * (not up),
-    "position": _position,
-    "spread": lambda v, up: f"named {'only ' * (not up and v['mentions'] < 3)}{times(v['mentions'])}" * (not up or v["mentions"] > 1),
-    "competition": _competition,
-    "role": _role,
-    "names": lambda v, up: "" if up else "named only by an adjective" if v["by_adjective"] == 1 else "named only by a short form" * (v["by_weak_name"] == 1),
-    "profile": lambda v, up: "close to the entity's profile" * (v["profile_cosine"] > 0.1) if up else "",
-    "time": lambda v, up: f"part of a burst: {v['burst']:.0f} times the usual coverage" * (up and v["burst"] >= 2),
-    "source": lambda v, up: "from an unusual source for this entity" * (v["source_share"] < 0.1),
-    "novelty": lambda v, up: "follows up an earlier document" * (v["nearest_earlier"] > 0.5),
-    "words": lambda v, up: "the words around the name are those of a " + ("main subject" if up else "passing mention"),
-}  # fmt: skip
-
-
 @dataclass
 class Salience:
     trees: Trees  # log odds of being central
@@ -82,7 +42,7 @@ class Salience:
 
     def judge(self, pairs: list[Pair], yes: bool = False) -> list[Verdict]:
         odds, shares = self.trees.explain(_rows(pairs, _word_scores(self.words, pairs)))
-        phrasings = [_PHRASINGS[group] for group in (*GROUPS, "words")]
+        phrasings = [PHRASINGS[group] for group in (*GROUPS, "words")]
         grouped = by_group(shares, [*map(len, GROUPS.values()), 1])
         verdicts = []
         for pair, score, moved, order in zip(pairs, _chance(odds + self.shift).tolist(), *grouped, strict=True):
@@ -185,7 +145,7 @@ def fit_salience(pairs: list[Pair], ratings: list[int]) -> Salience:
     f1 = np.array([mean_f1(entities, central, odds > cutoff) for cutoff in cutoffs])
     smoothed = np.convolve(f1, np.ones(7), "same")  # the middle of the plateau, not a lucky point on it
     trees, importances = _boost(rows, central, weights)
-    ranked = dict(zip(COLUMNS, importances.round(4).tolist(), strict=True))
+    ranked: dict[str, float] = dict(zip(COLUMNS, importances.round(4).tolist(), strict=True))
     return Salience(
         trees, _fit_words(pairs, central, weights), round(-float(cutoffs[smoothed.argmax()]), 2), ranked, []
     )

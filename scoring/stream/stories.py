@@ -19,7 +19,7 @@ Sketch = NDArray[np.float32]
 
 def sketch(bag: Bag) -> Sketch:
     """A bag folded into a short vector. Whole numbers make its products exact, in whatever order they are summed."""
-    places = (bag.terms >> np.uint64(4) & np.uint64(2 * SIZE - 1)).astype(np.intp)
+    places = (bag.terms >> np.uint64(32) & np.uint64(2 * SIZE - 1)).view(np.int64)
     halves = np.bincount(places, bag.weights, 2 * SIZE)
     folded = halves[:SIZE] - halves[SIZE:]
     return np.rint(folded * (_SCALE / (folded.dot(folded) ** 0.5 or 1))).astype(np.float32)

@@ -29,8 +29,10 @@ HEADER = ["id", "time", "title", "body", "source", "url"]
 ROWS = [[each.id, time, *each[2:]] for each, time in zip(CLEAN, ("2012-03-25T04:30:00Z", "2012-03-01"), strict=True)]
 ITEMS = [kba_document(1331000000 + step, f"https://example.org/{step}", "Title", "Body " * 9) for step in (9, 1, 5)]
 RSS = """<?xml version="1.0"?><rss version="2.0"><channel><title>Gazette</title><link>https://example.org</link>
-<item><title>Tea &amp; cake</title><link>https://example.org/1</link><pubDate>Sun, 25 Mar 2012 06:30:00 +0200</pubDate>
-<description><![CDATA[<p>Mara <b>Quill</b> came.</p><script>alert(1)</script><p>She left.<br>Rain.</p>]]></description></item>
+<item><title>Tea &amp; cake</title><link>https://example.org/1</link>
+<pubDate>Sun, 25 Mar 2012 06:30:00 +0200</pubDate>
+<description>
+<![CDATA[<p>Mara <b>Quill</b> came.</p><script>alert(1)</script><p>She left.<br>Rain.</p>]]></description></item>
 <item><guid isPermaLink="false">7</guid><title>No date</title></item></channel></rss>"""
 
 
@@ -158,7 +160,8 @@ def test_feeds_become_text(read):
     )
     assert second.time == UNDATED
     assert second.id != read(RSS.replace("Gazette", "Courier"))[1].id
-    atom = """<feed xmlns="http://www.w3.org/2005/Atom"><title>A</title><entry><id>urn:x:1</id><title type="text">1 &lt;b&gt; 2</title>
+    atom = """<feed xmlns="http://www.w3.org/2005/Atom"><title>A</title><entry><id>urn:x:1</id>
+    <title type="text">1 &lt;b&gt; 2</title>
     <updated>2012-03-01T00:00:00Z</updated><content type="html">&lt;i&gt;Hi&lt;/i&gt;</content></entry></feed>"""
     assert read(atom) == [Document("urn:x:1", 1330560000, "1 <b> 2", "Hi", "A", "")]
 

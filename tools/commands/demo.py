@@ -21,9 +21,7 @@ def demo(context: typer.Context, as_json: AsJson = False) -> None:
         )
     say("The sample is a model-written, invented world. It shows how Byname works, not how well.", dim=True)
     say(f"Indexed {shown.documents} documents, {shown.sentences} sentences and {shown.facts} facts.")
-    say(
-        f"Found {shown.run.hits} hits for {shown.run.entities} entities, {shown.run.classes['central']} of them central."
-    )
+    say(f"Found {shown.run.hits} hits for {shown.run.entities} entities; {shown.run.classes['central']} are central.")
     for results in shown.namesakes:
         say()
         say(f"Search: {results.entity}", bold=True, underline=True)

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench quality models
+
+demo: .venv/installed
+	$(BIN)/byname demo
+
+test: .venv/installed
+	$(BIN)/pytest
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/pyright
+
+# Terrier needs a JDK on the PATH.
+bench: .venv/installed
+	$(BIN)/pip install -q -e ".[bench]"
+	$(BIN)/python -m benchmarks.speed
+
+quality: .venv/installed
+	for name in news namesakes triples triples_paper; do $(BIN)/python -m benchmarks.$$name || exit; done
+
+# The stream's shipped models, in the order in which they depend on each other.
+models: .venv/installed
+	for name in fit_words fit_identity fit_stream; do $(BIN)/python -m benchmarks.$$name || exit; done
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e ".[dev]"
+	touch $@

@@ -1,0 +1,132 @@
+import json
+
+import pytest
+
+from byname.indexer.errors import BynameError
+from byname.indexer.runs import read_judgments, read_run
+from byname.indexer.settings import Part
+from byname.indexer.sources import list_sources, read_documents
+from byname.indexer.stream import index_documents, index_stream
+from byname.indexer.times import DAY, HOUR
+from byname.retrieval.documents import document_times
+from byname.retrieval.entities import edit_entity
+from byname.retrieval.tracking import add_entities
+from byname.scoring.stream.hits import judge_hit, read_hits
+from byname.scoring.stream.measures import evaluate
+from byname.scoring.stream.running import run_stream
+from byname.scoring.stream.training import train_stream
+
+
+@pytest.fixture(scope="module")
+def documents(sample):
+    return [document for path in list_sources([sample.stream]) for document in read_documents(path)]
+
+
+def filled(collection, sample, documents):
+    index_documents(collection, documents)
+    add_entities(collection, topics=sample.topics, dump=sample.dump)
+    return collection
+
+
+def verdicts(collection, **period):
+    return {
+        (hit.id, hit.entity): (hit.confidence, hit.rating, hit.identity, hit.reasons)
+        for hit in read_hits(collection, **period)
+    }
+
+
+@pytest.mark.parametrize("method", ["salience", "paper-forest"])
+def test_scores_depend_neither_on_later_hours_nor_on_shards_nor_on_where_a_run_starts(
+    new_collection, sample, documents, method
+):
+    until = sample.split + 3 * DAY + 12 * HOUR
+    whole = filled(new_collection(shards=3), sample, documents)
+    early = filled(new_collection(shards=1), sample, [each for each in documents if each.time < until])
+    for collection in (whole, early):
+        train_stream(collection, sample.judgments, until=sample.split, method=method)
+        run_stream(collection, method=method)
+    expected = verdicts(early)
+    assert len(expected) > 150 and verdicts(whole, until=until) == expected
+    everything = verdicts(whole)
+    for number in (1, 2):
+        run_stream(whole, since=sample.split + 1800, method=method, part=Part(number, 2))
+    assert verdicts(whole) == everything
+
+
+def test_scores_do_not_depend_on_the_same_hour(new_collection, sample, documents):
+    crowd = [each._replace(id=f"copy {each.id}", time=sample.split + DAY) for each in documents[:150]]
+    last = next(each for each in documents if "Mara Quill" in each.title)._replace(
+        id="last", time=sample.split + DAY + 60
+    )
+    past = [each for each in documents if each.time < sample.split + DAY]
+    scores = []
+    for stream in ([*past, last], [*past, *crowd, last]):
+        collection = filled(new_collection(), sample, stream)
+        run_stream(collection)
+        scores.append(verdicts(collection, since=last.time))
+    assert scores[0] and scores[0] == scores[1]
+
+
+def test_a_run_file_is_valid_and_yes_keeps_only_the_useful(collection, sample, documents, tmp_path):
+    filled(collection, sample, documents)
+    report = train_stream(collection, sample.judgments, until=sample.split, method="paper-committee")
+    assert sum(report.importances.values()) == pytest.approx(1, abs=0.01)
+    options = {"since": sample.split, "method": "paper-committee", "output": tmp_path / "run.txt", "team": "us"}
+    everything = run_stream(collection, **options)
+    header, *rows = (tmp_path / "run.txt").read_text().splitlines()
+    assert json.loads(header[1:])["team_id"] == "us" and len(rows) == everything.hits == len(verdicts(collection))
+    assert {row.split()[3] for row in rows} == set(json.loads(sample.topics.read_text())["topic_names"])
+    useful = run_stream(collection, scoring="yes", **options)
+    assert 0 < useful.hits == everything.hits - everything.classes["neutral"] == len(verdicts(collection))
+
+
+def test_a_missing_class_still_gives_a_usable_model_and_says_so(collection, sample, documents, tmp_path):
+    filled(collection, sample, documents)
+    rows = [
+        f"{document}\t{entity}\t{rating}\n"
+        for document, entity, rating in read_judgments(sample.judgments)
+        if rating != 1
+    ]
+    (tmp_path / "two.tsv").write_text("".join(rows))
+    with pytest.raises(BynameError, match="not trained"):
+        run_stream(collection, method="paper-forest")
+    assert "judged relevant" in train_stream(collection, tmp_path / "two.tsv", method="paper-forest").notes[0]
+    assert set(run_stream(collection, method="paper-forest").classes) == {"neutral", "central"}
+
+
+def test_corrections_survive_runs_and_teach_the_model(collection, sample, documents):
+    filled(collection, sample, documents)
+    run_stream(collection)
+    central = list(read_hits(collection, "Mara Quill", least="central"))
+    for hit in central[::2]:
+        judge_hit(collection, hit.id, "mara quill", "neutral")
+    assert train_stream(collection).corrections == len(central[::2])
+    run_stream(collection)
+    after = {hit.id: hit for hit in read_hits(collection, "Mara Quill")}
+    assert all(after[hit.id].judged and after[hit.id].rating == 0 for hit in central[::2])
+    assert all(after[hit.id].confidence < hit.confidence for hit in central[1::2])
+
+
+def test_a_blocked_variant_takes_its_hits_away(collection, sample, documents):
+    filled(collection, sample, documents)
+    run_stream(collection)
+    edit_entity(collection, "Orvane Maritime Authority", blocked=["OMA"])
+    before = list(read_hits(collection, "Orvane Maritime Authority"))
+    run_stream(collection)
+    after = list(read_hits(collection, "Orvane Maritime Authority"))
+    assert len(after) < len(before) and not any("OMA" in hit.mentions for hit in after)
+    assert all(hit.reasons for hit in after)
+
+
+def test_the_news_benchmark(data, collection, tmp_path):
+    news = data / "news"
+    split, judgments = (news / "split.txt").read_text(), read_judgments(news / "judgments.tsv")
+    index_stream(collection, news / "documents.jsonl.xz")
+    add_entities(collection, topics=news / "topics.txt", dump=news / "wikipedia.xml.bz2")
+    train_stream(collection, news / "judgments.tsv", until=split, method="paper-forest")
+    for method, least in (("paper-forest", 0.73), ("salience", 0.81)):
+        run_stream(collection, since=split, method=method, output=tmp_path / "run.gz")
+        result = evaluate(
+            read_run(tmp_path / "run.gz"), judgments, since=split, time_of=lambda ids: document_times(collection, ids)
+        )
+        assert result.f1 >= least

@@ -1,0 +1,76 @@
+import json
+import shutil
+
+import pytest
+import standins
+
+from byname.indexer.errors import BynameError
+from byname.indexer.stream import index_stream
+from byname.retrieval.tracking import add_entities
+from byname.scoring.stream.hits import read_hits
+from byname.scoring.stream.running import run_stream
+from byname.scoring.stream.watching import watch_stream
+
+
+@pytest.fixture
+def tracking(collection):
+    add_entities(collection, "Mara Quill", title_only=True)
+    return collection
+
+
+def look(collection, *sources):
+    return [hit.id for hit in watch_stream(collection, sources, once=True)]
+
+
+def test_watching_in_order_gives_the_scores_of_a_run_and_each_hit_once(new_collection, sample, tmp_path):
+    watched, ran = new_collection(), new_collection()
+    for collection in (watched, ran):
+        add_entities(collection, topics=sample.topics, dump=sample.dump)
+    hours, announced = sorted(sample.stream.iterdir()), []
+    for start in range(0, len(hours), 50):
+        for hour in hours[start : start + 50]:
+            shutil.copytree(hour, tmp_path / hour.name)
+        announced += watch_stream(watched, tmp_path, once=True, least="garbage")
+    index_stream(ran, sample.stream)
+    run_stream(ran)
+    assert len(announced) > 200
+    assert [hit._replace(story="") for hit in announced] == [hit._replace(story="") for hit in read_hits(ran)]
+    assert not look(watched, tmp_path)
+
+
+def test_half_written_lines_and_late_documents(tracking, jsonl):
+    path = jsonl(("1", "2012-03-20", "Mara Quill wins."))
+    line = json.dumps({"id": "2", "time": "2012-03-21", "body": "Mara Quill speaks."}) + "\n"
+    seen = []
+    for piece in (line[:30], line[30:]):
+        with path.open("a") as file:
+            file.write(piece)
+        seen.append(look(tracking, path))
+    jsonl(("late", "2011-01-01", "Mara Quill was there."), mode="a")
+    assert [*seen, look(tracking, path), look(tracking, path)] == [["1"], ["2"], ["late"], []]
+
+
+def test_hits_that_a_run_has_stored_are_not_new(tracking, jsonl):
+    path = jsonl(("1", "2012-03-20", "Mara Quill wins."))
+    index_stream(tracking, path)
+    run_stream(tracking)
+    jsonl(("2", "2012-03-20", "Mara Quill speaks."), mode="a")
+    assert look(tracking, path) == ["2"]
+
+
+def test_a_watch_that_stops_midway_goes_on_from_the_hit_in_hand(tracking, jsonl):
+    path = jsonl(*((str(number), f"2012-03-2{number}", "Mara Quill wins.") for number in range(4)))
+    watching = watch_stream(tracking, path)
+    assert [next(watching).id for _ in range(3)] == ["0", "1", "2"]
+    watching.close()
+    assert look(tracking, path) == ["2", "3"]
+
+
+def test_a_failing_feed_does_not_stop_the_others(tracking, jsonl, caplog):
+    seen = []
+    with standins.Files() as server, pytest.raises(BynameError, match="The rest was watched"):
+        for hit in watch_stream(
+            tracking, [f"{server.url}/gone.xml", jsonl(("1", "2012-03-20", "Mara Quill wins."))], once=True
+        ):
+            seen.append(hit.id)
+    assert seen == ["1"] and "gone.xml: answered 404" in caplog.text
