@@ -224,8 +224,8 @@ def fit_vectors(
     ]
     inferred = {reading: model.infer(reading.words) for reading in {sample.reading for sample in samples}}
     cosines = np.array([
-        own.cosines(inferred[sample.reading]) if (own := known[sample.task]) and inferred[sample.reading] is not None else [0, 0]
-        for sample in samples
+        own.cosines(vector) if own and vector is not None else [0, 0]
+        for own, vector in ((known[sample.task], inferred[sample.reading]) for sample in samples)
     ])  # fmt: skip
     scale, *weights = fit(np.column_stack([odds, cosines]).tolist(), samples, tasks)
     weights = [round(weight / scale, 4) for weight in weights[:2]]

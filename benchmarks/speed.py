@@ -276,9 +276,7 @@ def main() -> None:
     options = parser.parse_args()
     logging.disable(logging.WARNING)
     with scratch_collection("speed") as collection, scratch_collection("tenth") as small:
-        print(
-            f"{options.hours * PER_HOUR:,} documents, {collection.engine.name} {collection.engine.version}, {os.cpu_count()} cores"
-        )
+        print(f"{options.hours * PER_HOUR:,} documents, {collection.engine.name}, {os.cpu_count()} cores")
         bench = Bench(collection, small, options.hours)
         rows = (row for section in RATIOS if section in options.sections for row in getattr(bench, section)())
         print_table(("Job", "Beside", "Ours (s)", "Theirs (s)", "Ratio", "Target"), rows)

@@ -223,7 +223,7 @@ class Engine:
     """A connection to the engine that `settings` names, or to the home's local node."""
 
     def __init__(self, settings: Settings) -> None:
-        self.patience = settings.patience
+        self._settings, self.patience = settings, settings.patience
         self.address = Address(settings.url or node.start_node(settings.home).url, settings)
         self._dialect: _OpenSearch | _Elasticsearch = _OpenSearch(self.address)
         about = self._greet()
@@ -271,7 +271,15 @@ class Engine:
                 if not is_passing(error):
                     raise
                 failure = error
+                self._follow_local_node()
         raise failure
+
+    def _follow_local_node(self) -> None:
+        """A restarted node takes another port if its own is not yet free."""
+        local = None if self._settings.url else node.running_node(self._settings.home)
+        if local and [local.url] != self.address.urls:
+            self.address = Address(local.url, self._settings)
+            self._dialect = _OpenSearch(self.address)
 
     def search(self, index: str, body: Json, **params: Any) -> Json:
         """A whole answer or an error, never a partial one. An index that does not exist is empty."""

@@ -68,7 +68,7 @@ def read_documents(
         return read_feed(str(path), read_bytes(path))
     if _JSON.match(start):
         return read_json_documents(path, day_first, growing)
-    if re.search("[\0-\x08]", start[:200]):
+    if re.match(".?.?[\0-\x08]", start, re.S) or len(re.findall("[\0-\x08]", start[:200])) > 3:
         raise InputError(str(path), "is not a KBA chunk, nor UTF-8 text. Fetch it again, or save it as UTF-8.")
     return read_table_documents(path, day_first)
 

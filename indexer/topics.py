@@ -42,9 +42,9 @@ def topic_of(name: str, canonical: str = "", profiles: list[str] | None = None) 
 
 
 def read_topics(path: PathLike) -> list[Topic]:
-    text = read_text(path).strip()
+    text = re.sub(r"(?m)^(?://|#|```).*", "", read_text(path)).rstrip()  # JSON has no comments
     try:
-        is_json = re.match(r'\{|\[\s*["{\]]', text)
+        is_json = re.search(r'(?m)^ *(?:\{|\[\s*["{\]])', text)
         topics = list(_json_topics(json.loads(text))) if is_json else list(_listed_topics(path))
     except json.JSONDecodeError as error:
         raise InputError(str(path), f"is not valid JSON ({error.msg}).", error.lineno) from None

@@ -1,5 +1,6 @@
 """The `byname` command: global options, the groups of commands, and how failures are shown."""
 
+import io
 import logging
 import os
 import sys
@@ -59,6 +60,8 @@ def options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a name's letters is no reason to fail
     log = logging.getLogger("byname")
     log.addHandler(terminal.Notes())
     log.setLevel(logging.INFO)

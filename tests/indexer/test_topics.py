@@ -17,7 +17,7 @@ TITLES = ["Zoë Brandão", "William H. Gates, Sr"]
         'My people\n\nName,Note\nZoë Brandão,singer\n,\n"William H. Gates, Sr",lawyer\n',
         "https://en.wikipedia.org/wiki/Zo%C3%AB_Brand%C3%A3o\nWilliam_H._Gates%2C_Sr\nZoë Brandão",
         unicodedata.normalize("NFD", "# a comment\nZoë Brandão\tsinger\nWilliam H. Gates, Sr"),
-        '{"topic_names": ["Zoë_Brandão", "William_H._Gates,_Sr"]}',
+        '// exported\n{"topic_names": ["Zoë_Brandão", "William_H._Gates,_Sr"]}',
     ],
 )
 def test_forms_of_one_list(tmp_path, content):

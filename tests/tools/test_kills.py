@@ -82,6 +82,7 @@ def test_a_watch_is_killed_while_it_prints(byname, collection, corpus):
     lines = [watching.stdout.readline()]
     time.sleep(0.5)  # it fills the pipe, and is stuck in the middle of its hits
     watching.kill()
+    watching.wait()
     lines += watching.stdout.readlines()
     assert len(lines) < 22 * HOURS
     lines += byname("stream", "watch", corpus, "--once").stdout.splitlines()
@@ -120,7 +121,9 @@ def test_the_local_node_is_killed_and_restarted_under_a_load(new_home, command_f
         time.sleep(0.05)
     start_node(home)
     assert json.loads(finished(loading))["indexed"] == index_status(collection).documents == TOTAL
-    assert command_for(collection).json("engine", "stop")["stopped"]
+    byname = command_for(collection)
+    assert byname.json("engine", "start")["url"] == running_node(home).url
+    assert byname.json("engine", "stop")["stopped"] and not byname.json("engine", "status")["running"]
 
 
 def test_two_clients_load_a_cluster_of_three_that_loses_a_node(
