@@ -286,38 +286,39 @@ class Engine:
         path = f"/{index}/_search"
         return self.request("POST", path, body, ignore_unavailable=True, allow_partial_search_results=False, **params)
 
-    def search_many(self, index: str, bodies: Sequence[Json]) -> list[Json]:
+    def search_many(self, index: str | Sequence[str], bodies: Sequence[Json]) -> list[Json]:
+        """Several searches in one request: of one index, or each of its own."""
         if not bodies:
             return []
-        header = orjson.dumps({"index": index, "ignore_unavailable": True})
-        lines = b"".join(b"%b\n%b\n" % (header, orjson.dumps(body)) for body in bodies)
+        indices = [index] * len(bodies) if isinstance(index, str) else index
+        headers = (orjson.dumps({"index": each, "ignore_unavailable": True}) for each in indices)
+        lines = b"".join(b"%b\n%b\n" % pair for pair in zip(headers, map(orjson.dumps, bodies), strict=True))
         answers = self.request("POST", "/_msearch", lines)["responses"]
         for number, answer in enumerate(answers):
             try:
                 _complete(answer)
             except EngineError:  # alone, it is retried or fails with its cause
-                answers[number] = self.search(index, bodies[number])
+                answers[number] = self.search(indices[number], bodies[number])
         return answers
 
     def count(self, index: str, query: Json | None = None) -> int:
         body = {"query": query or {"match_all": {}}, "size": 0, "track_total_hits": True}
         return self.search(index, body)["hits"]["total"]["value"]
 
-    def pages(self, index: str, body: Json, size: int = 2000, after: list[Any] | None = None) -> Iterator[list[Json]]:
+    def pages(self, index: str, body: Json, size: int = 2000) -> Iterator[list[Json]]:
         """Every hit, however many. `body["sort"]` must end in a unique field; without it the order is arbitrary."""
         body = {**body, "size": size, "track_total_hits": False}
         ordered = "sort" in body
-        if after is None:  # most answers fit one page, and need no point in time
-            hits = self.search(index, body if ordered else {**body, "sort": ["_doc"]})["hits"]["hits"]
-            if hits and (ordered or len(hits) < size):
-                yield hits
-            if len(hits) < size:
-                return
-            after = hits[-1]["sort"] if ordered else None
+        # Most answers fit one page, and need no point in time.
+        hits = self.search(index, body if ordered else {**body, "sort": ["_doc"]})["hits"]["hits"]
+        if hits and (ordered or len(hits) < size):
+            yield hits
+        if len(hits) < size:
+            return
         path, key = self._dialect.open_snapshot(index)
         snapshot = self.request("POST", path, keep_alive=KEEP_ALIVE)[key]
         # Elasticsearch adds `_shard_doc` to a sort that lacks it, and then wants a value for it.
-        after = after and [*after[: len(body["sort"])], 2**63 - 1]
+        after = [*hits[-1]["sort"], 2**63 - 1] if ordered else None
         body["sort"] = [*body.get("sort", []), {"_shard_doc": "asc"}]
         try:
             while True:

@@ -56,13 +56,19 @@ def tracked_entities(
     return sorted((entity_of(hit["_source"]) for hit in found if "_source" in hit), key=lambda entity: entity.title)
 
 
+def entity_lookup(name: str) -> Json:
+    """The search of the entities index for a title, URL or target id, in any letter case."""
+    return {"query": {"term": {"keys": title_key(check_name(name))}}, "_source": ["entity", "profile"]}
+
+
+def entity_among(name: str, answer: Json) -> Entity | None:
+    """What `entity_lookup` found. Of titles that differ only in case, the one as written."""
+    entities = (entity_of(hit["_source"]) for hit in answer["hits"]["hits"])
+    return min(entities, key=lambda entity: (page_title(entity.title) != page_title(name), entity.title), default=None)
+
+
 def find_entity(collection: Collection, name: str) -> Entity | None:
-    """The tracked entity with this title, URL or target id, in any letter case."""
-    return closest(name, tracked_entities(collection, [title_key(check_name(name))]))
-
-
-def closest(name: str, entities: list[Entity]) -> Entity | None:
-    return min(entities, key=lambda entity: page_title(entity.title) != page_title(name), default=None)
+    return entity_among(name, collection.engine.search(collection.index("entities"), entity_lookup(name)))
 
 
 def require_entity(collection: Collection, name: str) -> Entity:

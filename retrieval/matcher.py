@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..indexer.words import Words, table_places
 
@@ -120,14 +122,27 @@ class Matcher:
                 for word in spelling.words:
                     node = node.setdefault(word, {})
                 node.setdefault(None, []).append((number, spelling))
-        # Which words may open a name, by hash, so that the rest of a text is passed over in one step.
-        self._openers = np.zeros(1 << _TABLE_BITS, dtype=bool)
-        self._openers[table_places(Words(" ".join(self._trie)).hashes, _TABLE_BITS)] = True
+
+    @cached_property
+    def _openers(self) -> NDArray[np.bool_]:
+        table = np.zeros(1 << _TABLE_BITS, dtype=bool)
+        table[table_places(Words(" ".join(self._trie)).hashes, _TABLE_BITS)] = True
+        return table
+
+    def _firsts(self, text: Words) -> list[int]:
+        """The words that may open a name: for one opening word by looking for it, for more by their hashes."""
+        if len(self._trie) != 1:
+            return self._openers.take(table_places(text.hashes, _TABLE_BITS)).nonzero()[0].tolist()
+        (opener,), places = self._trie, [-1]
+        with suppress(ValueError):
+            while True:
+                places.append(text.words.index(opener, places[-1] + 1))
+        return places[1:]
 
     def find(self, text: Words) -> list[Mention]:
         """Every mention of every name, in order. They may overlap."""
         words, found = text.words, []
-        for first in self._openers.take(table_places(text.hashes, _TABLE_BITS)).nonzero()[0].tolist():
+        for first in self._firsts(text):
             node, after = self._trie.get(words[first]), first + 1
             while node:
                 if None in node:

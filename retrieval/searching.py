@@ -11,10 +11,11 @@ from ..indexer.records import Entity, Variant
 from ..indexer.times import When, iso, seconds
 from ..indexer.titles import check_name, clean_title
 from .candidates import candidate_of, during, scoring_queries
-from .entities import find_entity
+from .entities import entity_among, entity_lookup
 from .matcher import Matcher, Mention, longest, spellings
 from .reading import Reading
 
+PAGE = 500
 BY_SCORE = [{"_score": "desc"}, {"@timestamp": "desc"}, {"id": "asc"}]
 
 Judge = Callable[[Reading], tuple[list[Mention], float | None]]
@@ -62,15 +63,26 @@ def search(
         raise BynameError("The limit must be 0 (everything) or more.")
     filters = during(seconds(since), seconds(until))
     filters += [{"term": {"source": {"value": source, "case_insensitive": True}}}] if source else []
-    entity = find_entity(collection, check_name(name))
-    variants, judge, threshold = _for_entity(collection, entity) if entity else _for_phrase(name)
-    results, totals = Results(entity and entity.title), []
-    rankings = [
-        _ranked(collection, {"bool": {"must": query, "filter": filters}} if filters else query, limit, totals)
-        for query in scoring_queries(variants)
-    ]
+    name, engine, stream = check_name(name), collection.engine, collection.index("stream")
+
+    def queries(variants: list[Variant]) -> list[Json]:
+        return [
+            {"bool": {"must": query, "filter": filters}} if filters else query for query in scoring_queries(variants)
+        ]
+
+    variants, judge, threshold = _for_phrase(name)
+    asked = queries(variants)
+    # One round trip finds out whether the name is tracked, and answers it as a phrase in case it is not.
+    indices = [collection.index("entities")] + [stream] * len(asked)
+    tracked, *firsts = engine.search_many(indices, [entity_lookup(name), *(_first_page(each, limit) for each in asked)])
+    if entity := entity_among(name, tracked):
+        variants, judge, threshold = _for_entity(collection, entity)
+        asked = queries(variants)
+        firsts = engine.search_many(stream, [_first_page(each, limit) for each in asked])
+    results, totals = Results(entity and entity.title), [first["hits"]["total"]["value"] for first in firsts]
+    rankings = [_ranked(collection, query, first) for query, first in zip(asked, firsts, strict=True)]
     seen: set[str] = set()
-    for hit in heapq.merge(*rankings, key=lambda hit: -hit["sort"][0]):
+    for hit in heapq.merge(*rankings, key=lambda hit: -hit["_score"]):
         if hit["_id"] in seen:
             continue
         seen.add(hit["_id"])
@@ -80,7 +92,7 @@ def search(
         if mentions and identity is not None and identity < threshold and not namesakes:
             results.namesakes += 1
         elif mentions:
-            results.hits.append(_result(reading, mentions, hit["sort"][0], identity))
+            results.hits.append(_result(reading, mentions, hit["_score"], identity))
             if len(results.hits) == limit:
                 break
     else:
@@ -115,19 +127,17 @@ def _for_entity(collection: Collection, entity: Entity) -> tuple[list[Variant], 
     return target.variants, judge, profiles[target].weights.threshold
 
 
-def _ranked(collection: Collection, query: Json, limit: int, totals: list[int]) -> Iterator[Json]:
-    """Hits by falling score. One small request is usually enough; more are made only if it is used up."""
-    index, body, size = (
-        collection.index("stream"),
-        {"query": query, "sort": BY_SCORE},
-        min(limit + 2, 1000) if limit else 1000,
-    )
-    found = collection.engine.search(index, body | {"size": size, "track_total_hits": True})["hits"]
-    totals.append(found["total"]["value"])
-    yield from found["hits"]
-    if len(found["hits"]) < found["total"]["value"]:
-        for page in collection.engine.pages(index, body, 1000, after=found["hits"][-1]["sort"]):
-            yield from page
+def _first_page(query: Json, limit: int) -> Json:
+    return {"query": query, "size": min(limit + 1, PAGE) if limit else PAGE, "track_total_hits": True}
+
+
+def _ranked(collection: Collection, query: Json, first: Json) -> Iterator[Json]:
+    """Hits by falling score. The first answer is usually enough; if it is used up, the rest come with repeats."""
+    yield from first["hits"]["hits"]
+    if len(first["hits"]["hits"]) < first["hits"]["total"]["value"]:
+        body = {"query": query, "sort": BY_SCORE}
+        for hit in collection.engine.scan(collection.index("stream"), body, PAGE):
+            yield hit | {"_score": hit["sort"][0]}
 
 
 def _result(reading: Reading, mentions: list[Mention], score: float, identity: float | None) -> Result:

@@ -1,5 +1,6 @@
 """The `byname` command: global options, the groups of commands, and how failures are shown."""
 
+import gc
 import io
 import logging
 import os
@@ -62,6 +63,7 @@ def options(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a name's letters is no reason to fail
+    gc.set_threshold(50_000)  # long runs make many small records and few cycles
     log = logging.getLogger("byname")
     log.addHandler(terminal.Notes())
     log.setLevel(logging.INFO)

@@ -53,12 +53,10 @@ def test_every_hit_comes_once_past_the_window(filled):
     assert sorted(hit["_id"] for hit in hits) == [f"{number:05}" for number in range(MANY)]
 
 
-def test_sorted_hits_keep_their_order_and_can_be_resumed(filled):
+def test_sorted_hits_keep_their_order(filled):
     body = {"_source": False, "sort": [{"@timestamp": "desc"}, {"id": "asc"}]}
     hits = list(filled.engine.scan(filled.index("stream"), body, 4000))
     assert [int(hit["_id"]) for hit in hits] == sorted(range(MANY), key=lambda number: (-(number // 7), number))
-    rest = filled.engine.pages(filled.index("stream"), body, 300, after=hits[-501]["sort"])
-    assert [hit["_id"] for page in rest for hit in page] == [hit["_id"] for hit in hits[-500:]]
 
 
 @pytest.mark.parametrize("order", [{}, {"sort": ["id"]}])
