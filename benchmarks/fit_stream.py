@@ -13,7 +13,7 @@ from byname.scoring.stream.pairs import default_pairs
 from byname.scoring.stream.salience import fit_salience
 from byname.scoring.stream.training import label_key, labels_of
 
-from .data import DATA, ROOT, news_documents, news_split, scratch_collection
+from .data import DATA, news_documents, news_split, scratch_collection
 
 
 def load_news(collection: Collection, until: int | None = None) -> list[Entity]:
@@ -30,7 +30,7 @@ def main() -> None:
         ]
     ratings = [labels[label_key(pair)] for pair in pairs]
     model = fit_salience(pairs, ratings)
-    save_model(ROOT / "scoring/stream" / SHIPPED, *model.stored())
+    save_model(SHIPPED, *model.stored())
     print(f"{len(pairs):,} pairs, {ratings.count(CENTRAL):,} central; {len(model.words)} words; shift {model.shift}")
 
 

@@ -8,39 +8,8 @@ from itertools import islice
 from .data import ROOT, news_documents, news_split, wiki_sentences
 
 SIZE = 4000
-CALENDAR = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-    "jan",
-    "feb",
-    "aug",
-    "sept",
-    "oct",
-    "nov",
-    "dec",
-    "monday",
-    "tuesday",
-    "wednesday",
-    "thursday",
-    "friday",
-    "saturday",
-    "sunday",
-    "mr",
-    "mrs",
-    "ms",
-    "dr",
-    "i",
-]
+CALENDAR = """january february march april may june july august september october november december jan feb aug sept oct
+    nov dec monday tuesday wednesday thursday friday saturday sunday mr mrs ms dr i""".split()
 
 
 def frequencies(texts: Iterable[str]) -> dict[str, float]:

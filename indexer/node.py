@@ -175,7 +175,6 @@ def _configure(folder: Path, program: Path, port: int, options: Mapping[str, str
         "http.port": port,
         "transport.port": 0,
         "path.logs": str(folder / "logs"),
-        "indices.memory.index_buffer_size": "25%",
         # The default marks are shares of the disk, and would lock a laptop that has 50 GB left.
         "cluster.routing.allocation.disk.watermark.low": "1gb",
         "cluster.routing.allocation.disk.watermark.high": "500mb",
@@ -188,9 +187,8 @@ def _configure(folder: Path, program: Path, port: int, options: Mapping[str, str
     shutil.copy(program / "config/log4j2.properties", folder / "config")
     heap = os.environ.get("BYNAME_HEAP") or ("2g" if psutil.virtual_memory().total > 12e9 else "1g")
     stock = (program / "config/jvm.options").read_text().splitlines()
-    kept = [line for line in stock if not re.search(r"^#|-Xm[sx]|G1|logs/|HeapDump", line)]
-    # The throughput collector leaves more of a small machine to indexing than G1 does.
-    (folder / "config/jvm.options").write_text("\n".join([*kept, f"-Xms{heap}", f"-Xmx{heap}", "-XX:+UseParallelGC"]))
+    kept = [line for line in stock if not re.search(r"^#|-Xm[sx]|logs/|HeapDump", line)]
+    (folder / "config/jvm.options").write_text("\n".join([*kept, f"-Xms{heap}", f"-Xmx{heap}"]))
 
 
 def _await(node: Node) -> None:

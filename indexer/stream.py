@@ -27,6 +27,7 @@ from .times import HOUR, from_iso, hour_name, hour_of_name, iso, stream_id_time
 from .words import Words, has_loose_accents
 
 CHECKPOINT_SECONDS = 20
+WRITING_SECONDS = 600  # for so long after its last change, a file that ends too soon may be unfinished
 CHECKPOINT_IDS = 200_000
 IDS_IN_MEMORY = 100_000
 
@@ -125,11 +126,17 @@ class _Loader:
         trusted = entry.sound or self.watching
         try:
             read = (self.load_url if is_url(source) else self.load_file)(source, entry, part, trusted)
+            sound = faults == self.report.fault_count
         except (InputError, OSError) as error:
-            self.report.fault(str(error) if isinstance(error, InputError) else f"{source}: {error.strerror}.")
-            read = True
+            read, sound = True, False
+            if isinstance(error, OSError):
+                self.report.fault(f"{source}: {error.strerror}.")
+            elif self.watching and time.time() - entry.changed / 1e9 < WRITING_SECONDS:
+                log.warning("%s It may still be being written, and is read again when it changes.", error)
+            else:
+                self.report.fault(str(error))
         if read:
-            entry.sound = faults == self.report.fault_count
+            entry.sound = sound
             self.finished.append(entry)
         else:
             self.report.unchanged += 1

@@ -31,7 +31,7 @@ PAST_EVIDENCE = ("anchor", "document to its own", "context to its own", "documen
 
 # Log odds added to the evidence, by how much doubt the name itself leaves.
 SHARED_NAME = 0.0
-DESCRIBED_NAME = 2.0
+DESCRIBED_NAME = 2.5
 WEAK_NAME = 2.0  # once it has support
 WIKIPEDIA_NAME = 3.5  # a title without a qualifier is the name's best-known bearer
 UNSUPPORTED = -5.0

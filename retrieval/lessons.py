@@ -20,6 +20,7 @@ from ..indexer.times import HOUR, iso
 from ..indexer.titles import without_qualifier
 from ..indexer.words import name_key
 from .candidates import IN_TIME_ORDER, matching_queries
+from .derivation import kindred_adjectives
 from .documents import TEXT_FIELDS
 from .entities import entity_id, namesake_key, tracked_entities
 from .identity import GROWN_TERMS, Past, Profile, Vectors, context_bag, identities
@@ -27,7 +28,6 @@ from .matcher import Mention
 from .reading import Reading
 from .targets import Spotter, Target
 from .terms import EMPTY, Bag, centroid, common_words, total
-from .variants import kindred_adjectives
 
 TEACHERS = 200  # a year, for a shared name
 FEW_TEACHERS = 40  # for any other

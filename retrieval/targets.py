@@ -8,35 +8,16 @@ from ..indexer.records import Entity, Variant
 from ..indexer.times import HOUR
 from ..indexer.titles import without_qualifier
 from ..indexer.words import name_key
+from .derivation import PARTICLES
 from .matcher import Matcher, Mention, longest
 from .reading import Reading
 from .terms import common_words
-from .variants import PARTICLES, active_variants, is_a_name
+from .variants import active_variants, is_a_name
 
 ALWAYS = -(2**62)
 # Common words that are also given names, and so no title such as "President".
 _GIVEN = frozenset(
-    [
-        "bill",
-        "mark",
-        "will",
-        "frank",
-        "jack",
-        "grant",
-        "rose",
-        "may",
-        "april",
-        "june",
-        "august",
-        "bob",
-        "don",
-        "ray",
-        "guy",
-        "pat",
-        "nick",
-        "rob",
-        "sue",
-    ]
+    "bill mark will frank jack grant rose may april june august bob don ray guy pat nick rob sue".split()
 )
 _AFTER_SURNAME = frozenset(
     ["jr", "sr", "ii", "iii", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]

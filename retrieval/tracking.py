@@ -15,8 +15,9 @@ from ..indexer.records import Entity, Page, Topic
 from ..indexer.titles import is_foreign_url, page_title, title_key, url_language, without_qualifier
 from ..indexer.topics import read_topics, topic_of
 from ..indexer.wikitext import Article, is_disambiguation, parse_article
+from .derivation import is_person, names_in
 from .entities import apply_edits, entity_keys, store_entities, tracked_entities
-from .variants import all_variants, is_person, names_in, paper_variants
+from .variants import all_variants, paper_variants
 
 if TYPE_CHECKING:
     from ..indexer.wikipedia import Wikipedia

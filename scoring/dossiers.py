@@ -1,9 +1,10 @@
 """Everything known about one entity: its names, related entities, facts, timeline and top stories."""
 
 import heapq
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..indexer.collection import Collection
 from ..indexer.records import CENTRAL, GARBAGE, Entity, Variant
@@ -12,7 +13,7 @@ from ..indexer.times import DAY, HOUR, iso
 from ..indexer.titles import without_qualifier
 from ..indexer.topics import topic_of
 from ..indexer.words import name_key
-from ..retrieval.candidates import during, matching_queries
+from ..retrieval.candidates import matching_queries
 from ..retrieval.entities import find_entity, require_entity
 from ..retrieval.lessons import learned_profiles
 from ..retrieval.timeline import bursts
@@ -21,7 +22,7 @@ from .stream.hits import Hit, read_hits
 from .stream.running import score_stream
 from .triples import RankedFact, rank_facts
 
-UNSCORED = 5000  # of the documents that no run has scored, about this many of the latest are scored for the occasion
+AFRESH = 5000  # about this many documents are scored for the occasion
 PERIODS = 90
 RELATED = 15
 
@@ -48,13 +49,13 @@ class Dossier:
     variants: list[Variant]
     related: list[str]
     facts: list[RankedFact]
-    documents: int
-    central: int
-    namesakes: int  # documents about another bearer of the name
-    period_days: int
-    timeline: list[Period]
-    stories: list[Story]
-    left_out: int  # older candidates that `stream run` has yet to score
+    documents: int = 0
+    central: int = 0
+    namesakes: int = 0  # documents about another bearer of the name
+    period_days: int = 1
+    timeline: list[Period] = field(default_factory=list)
+    stories: list[Story] = field(default_factory=list)
+    left_out: int = 0  # older candidates that `stream run` has yet to score
 
 
 def dossier(collection: Collection, name: str, stories: int = 10) -> Dossier:
@@ -65,9 +66,7 @@ def dossier(collection: Collection, name: str, stories: int = 10) -> Dossier:
     if not tracked and not facts:
         require_entity(collection, name)
     variants = next(iter(learned_profiles(collection, [entity]))).variants
-    found = Dossier(
-        entity.title, entity.basis, _summary(entity), variants, _related(entity, variants), facts, 0, 0, 0, 1, [], [], 0
-    )
+    found = Dossier(entity.title, entity.basis, _summary(entity), variants, _related(entity, variants), facts)
     days, central_days, echoes = Counter[int](), Counter[int](), Counter[str]()
 
     def earliest(hits: Iterable[Hit]) -> Iterator[Hit]:
@@ -81,11 +80,8 @@ def dossier(collection: Collection, name: str, stories: int = 10) -> Dossier:
             if echoes[hit.story] == 1 or hit.judged:
                 yield hit
 
-    best = heapq.nlargest(
-        stories + 1,
-        earliest(_hits(collection, entity, found, stored=tracked is not None)),
-        lambda hit: (hit.confidence, hit.time),
-    )
+    hits = earliest(_hits(collection, entity, found, stored=tracked is not None))
+    best = heapq.nlargest(max(stories, 1), hits, lambda hit: (hit.confidence, hit.time))  # with 0 it would read none
     found.stories = [Story(hit, echoes[hit.story] - 1) for hit in best[:stories]]
     found.documents, found.central = days.total(), central_days.total()
     found.period_days, found.timeline = _timeline(days, central_days)
@@ -93,27 +89,27 @@ def dossier(collection: Collection, name: str, stories: int = 10) -> Dossier:
 
 
 def _hits(collection: Collection, entity: Entity, found: Dossier, stored: bool) -> Iterator[Hit]:
-    """The stored hits, then those of the documents that have come since."""
-    last: Hit | None = None
-    for last in read_hits(collection, entity.title) if stored else ():
-        yield last
-    # A correction is stored without a run, and says nothing of what was scored.
-    scored = {hit.id for hit in read_hits(collection, entity.title, since=last.time)} if last and last.method else set()
-    since = last.time if last and last.method else None
-    sure = matching_queries(variant.name for variant in found.variants if not variant.weak)
+    """Every document, scored afresh. If there are too many: the stored hits, then the latest hours after them."""
     waiting = Counter[int]()
-    for query in sure:
-        waiting.update(documents_by_hour(collection, {"bool": {"filter": [query, *during(since, None)]}}))
-    if waiting.total() <= len(scored):
-        return
-    found.left_out = waiting.total()
-    for hour in sorted(waiting, reverse=True):
-        found.left_out -= waiting[hour]
-        if waiting.total() - found.left_out >= UNSCORED:
-            since = max(hour * HOUR, since or hour * HOUR)
-            break
+    for query in matching_queries(variant.name for variant in found.variants if not variant.weak):
+        waiting.update(documents_by_hour(collection, query))
+    since = None
+    if waiting.total() > AFRESH:
+        scored = set()
+        for hit in read_hits(collection, entity.title) if stored else ():
+            if hit.method:  # a correction alone says nothing of what was scored
+                scored.add(hit.time // HOUR)
+                yield hit
+        last, taken = max(scored, default=-math.inf), 0
+        for hour in sorted(waiting.keys() - scored, reverse=True):
+            if hour > last and taken < AFRESH:
+                since, taken = hour * HOUR, taken + waiting[hour]
+            else:
+                found.left_out += waiting[hour]
+        if since is None:
+            return
     for hits in score_stream(collection, [entity], since):
-        yield from (hit for hit in hits if hit.id not in scored and not hit.judged)
+        yield from hits
 
 
 def _summary(entity: Entity) -> str:

@@ -33,24 +33,7 @@ OPENING_WORDS = 50
 NOWHERE = 2000  # the position of a first mention that the body lacks
 
 _SPEECH = frozenset(
-    [
-        "said",
-        "says",
-        "told",
-        "tells",
-        "announced",
-        "announces",
-        "added",
-        "warned",
-        "wrote",
-        "reported",
-        "plans",
-        "will",
-        "has",
-        "have",
-        "is",
-        "was",
-    ]
+    "said says told tells announced announces added warned wrote reported plans will has have is was".split()
 )
 _PREPOSITIONS = frozenset(
     ["in", "to", "from", "with", "at", "of", "for", "by", "on", "against", "including", "like", "between"]

@@ -1,6 +1,5 @@
 """The stream's methods by name, and where their models are kept."""
 
-from importlib.resources import as_file, files
 from pathlib import Path
 
 from ...indexer.collection import Collection
@@ -11,7 +10,7 @@ from .salience import Salience
 
 DEFAULT = "salience"
 METHODS = (DEFAULT, "paper-forest", "paper-committee")
-SHIPPED = "default-model.npz"
+SHIPPED = Path(__file__).with_name("default-model.npz")
 
 Model = Salience | Cascade
 
@@ -26,19 +25,18 @@ def _path(collection: Collection, method: str) -> Path:
     return collection.folder / f"stream-{method}.npz"
 
 
-def shipped_model() -> Salience:
-    with as_file(files(__package__ or "").joinpath(SHIPPED)) as path:
-        return Salience.from_stored(load_model(path))
+def salience_model(collection: Collection) -> Salience:
+    """The collection's own, or else the shipped one."""
+    own = _path(collection, DEFAULT)
+    return Salience.from_stored(load_model(own if own.exists() else SHIPPED))
 
 
 def stream_model(collection: Collection, method: str) -> Model:
-    """The collection's own model; for the default method, the shipped one until it has its own."""
-    path = _path(collection, method)
     if method == DEFAULT:
-        return Salience.from_stored(load_model(path)) if path.exists() else shipped_model()
-    if not path.exists():
+        return salience_model(collection)
+    if not _path(collection, method).exists():
         raise BynameError(f"{method} is not trained. Run `byname stream train JUDGMENTS --method {method}` first.")
-    return Cascade.from_stored(load_model(path))
+    return Cascade.from_stored(load_model(_path(collection, method)))
 
 
 def store_model(collection: Collection, method: str, model: Model) -> None:

@@ -28,7 +28,7 @@ BOOSTING = {
     "subsample": 0.6,
     "max_features": 0.3,
 }
-ADAPTING = {"n_estimators": 30, "learning_rate": 0.05, "max_depth": 2, "min_samples_leaf": 3}
+ADJUSTMENTS, ADJUSTMENT_STEP = 30, 0.2
 ENOUGH = 500, 50  # pairs, and pairs of each class, to learn without the shipped model
 
 
@@ -39,6 +39,7 @@ class Salience:
     shift: float  # added to the log odds, so that the cutoff with the best F1 in cross-validation is 500
     importances: dict[str, float]
     notes: list[str]
+    adjustments: int = 0  # how many of the trees, at the end, were fitted to a few labels
 
     def judge(self, pairs: list[Pair], yes: bool = False) -> list[Verdict]:
         odds, shares = self.trees.explain(_rows(pairs, _word_scores(self.words, pairs)))
@@ -58,18 +59,12 @@ class Salience:
 
     def stored(self) -> Stored:
         about = {"features": COLUMNS, "words": self.words, "shift": self.shift, "importances": self.importances}
-        return Stored(about | {"notes": self.notes}, self.trees.arrays("trees"))
+        return Stored(about | {"notes": self.notes, "adjustments": self.adjustments}, self.trees.arrays("trees"))
 
     @classmethod
     def from_stored(cls, stored: Stored) -> "Salience":
-        about = stored.about
-        return cls(
-            Trees.from_arrays(stored.arrays, "trees"),
-            about["words"],
-            about["shift"],
-            about["importances"],
-            about["notes"],
-        )
+        fields = (stored.about[name] for name in ("words", "shift", "importances", "notes", "adjustments"))
+        return cls(Trees.from_arrays(stored.arrays, "trees"), *fields)
 
 
 def _chance(odds: Scores) -> Scores:
@@ -161,23 +156,19 @@ def adapt_salience(base: Salience, pairs: list[Pair], ratings: list[int]) -> Sal
     from sklearn.tree import DecisionTreeRegressor
 
     rows, central = _rows(pairs, _word_scores(base.words, pairs)), np.array(ratings) == CENTRAL
-    odds, parts = base.trees.explain(rows)[0] + base.shift, [base.trees]
-    for seed in range(int(ADAPTING["n_estimators"])):
-        errors = central - _chance(odds)
+    parts = [base.trees.first(len(base.trees.roots) - base.adjustments)]  # so that training twice adjusts once
+    odds = parts[0].explain(rows)[0] + base.shift
+    for seed in range(ADJUSTMENTS):
         tree: Any = (
-            DecisionTreeRegressor(
-                max_depth=int(ADAPTING["max_depth"]),
-                min_samples_leaf=int(ADAPTING["min_samples_leaf"]),
-                random_state=seed,
-            )
-            .fit(rows, errors)
+            DecisionTreeRegressor(max_depth=2, min_samples_leaf=3, random_state=seed)
+            .fit(rows, central - _chance(odds))
             .tree_
         )
         trust = tree.n_node_samples / (tree.n_node_samples + 10)  # a leaf of few labels moves little
-        parts.append(Trees.of(tree, 4 * ADAPTING["learning_rate"] * tree.value[:, 0, 0] * trust))
+        parts.append(Trees.of(tree, ADJUSTMENT_STEP * tree.value[:, 0, 0] * trust))
         odds += parts[-1].explain(rows)[0]
     note = (
         f"{len(ratings):,} labelled pairs, {central.sum():,} of them central, are too few to learn from alone"
-        f" ({ENOUGH[0]} are needed, {ENOUGH[1]} of each class), so they adjust the shipped model."
+        f" ({ENOUGH[0]} are needed, {ENOUGH[1]} of each class), so they adjust the model in use."
     )
-    return Salience(Trees.sum(parts), base.words, base.shift, base.importances, [note])
+    return Salience(Trees.sum(parts), base.words, base.shift, base.importances, [note], len(parts) - 1)

@@ -14,7 +14,7 @@ from ...indexer.titles import title_key
 from ...retrieval.entities import entity_keys
 from .cascade import fit_cascade
 from .hits import corrections
-from .methods import DEFAULT, method_named, shipped_model, store_model
+from .methods import DEFAULT, method_named, salience_model, store_model
 from .pairs import Pair
 from .running import entities_to_score, pairs_for
 from .salience import adapt_salience, fit_salience, has_enough
@@ -76,7 +76,7 @@ def train_stream(
         elif has_enough(ratings):
             model = fit_salience(pairs, ratings)
         else:
-            model = adapt_salience(shipped_model(), pairs, ratings)
+            model = adapt_salience(salience_model(collection), pairs, ratings)
         store_model(collection, method, model)
     used = sum(label_key(pair) in corrected for pair in pairs)
     notes = model.notes + [f"{len(corrected) - used} corrections are past --until or not retrieved."] * (

@@ -47,6 +47,12 @@ class Trees(NamedTuple):
             offset += len(part.value)
         return cls(*(np.concatenate(arrays) for arrays in zip(*shifted, strict=True)))
 
+    def first(self, count: int) -> "Trees":
+        end = self.roots[count] if count < len(self.roots) else len(self.value)
+        return Trees(
+            self.roots[:count], self.feature[:end], self.threshold[:end], self.children[: 2 * end], self.value[:end]
+        )
+
     def arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
         return {f"{prefix}.{name}": array for name, array in self._asdict().items()}
 

@@ -88,7 +88,7 @@ def test_a_run_of_2012(tmp_path):
 def test_a_run_of_2014(tmp_path):
     write_run(tmp_path / "run", [(Assertion("a", "https://kb.diffeo.com/X", 7, 1), 1331181211)], "t", "s", "", True)
     header, line = read_lines(tmp_path / "run")
-    assert line.split() == "t s a https://kb.diffeo.com/X 7 1 1 2012-03-08-04 NULL -1 0-0".split()  # noqa: SIM905
+    assert line.split() == "t s a https://kb.diffeo.com/X 7 1 1 2012-03-08-04 NULL -1 0-0".split()
     assert json.loads(header[1:]).items() >= {"task_id": "kba-ccr-2014", "team_name": "t"}.items()
 
 

@@ -32,7 +32,8 @@ def blocks(page, languages):
 
 def feed(*titles):
     items = (
-        f"<item><title>{title}</title><link>https://example.org/{day}</link><pubDate>{day + 1} Apr 2012 09:00 GMT</pubDate>"
+        f"<item><title>{title}</title><link>https://example.org/{day}</link>"
+        f"<pubDate>{day + 1} Apr 2012 09:00 GMT</pubDate>"
         f"<description>&lt;p&gt;{title}, her publisher said.&lt;/p&gt;</description></item>"
         for day, title in enumerate(titles)
     )

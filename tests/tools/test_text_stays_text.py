@@ -36,7 +36,8 @@ def byname(module_collection, command_for):
 
 
 @pytest.mark.parametrize(
-    "arguments", [("search", "Mara Quill"), ("show", NAME), ("stream", "hits"), ("entities", "list")]
+    "arguments",
+    [("search", "Mara Quill"), ("show", NAME), ("stream", "hits", "--format", "table"), ("entities", "list")],
 )
 def test_in_the_terminal(byname, arguments):
     for options in ((), ("--json",)):

@@ -121,7 +121,9 @@ def hits(
     until: Until = None,
     least: Least = "garbage",
     echoes: Annotated[bool, typer.Option(help="With --no-echoes, only the earliest document of each story.")] = True,
-    format: Annotated[Literal["jsonl", "csv", "atom"] | None, typer.Option(help="Export in place of a table.")] = None,
+    format: Annotated[
+        Literal["table", "jsonl", "csv", "atom"] | None, typer.Option(help="Default: table on a terminal, else jsonl.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """List the stored hits in order of time, or export them.
@@ -133,7 +135,8 @@ def hits(
 
     collection = collection_of(context)
     found = read_hits(collection, entity, since=since, until=until, least=least, echoes=echoes)
-    if not write_hits(found, "json" if as_json else format or "table", sys.stdout.buffer, collection.name):
+    chosen = "json" if as_json else format or ("table" if sys.stdout.isatty() else "jsonl")
+    if not write_hits(found, chosen, sys.stdout.buffer, collection.name):
         note("No stored hit fits. `byname stream run` makes hits; check --entity, --since and --min-class too.")
 
 

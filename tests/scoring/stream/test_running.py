@@ -105,6 +105,9 @@ def test_corrections_survive_runs_and_teach_the_model(collection, sample, docume
     after = {hit.id: hit for hit in read_hits(collection, "Mara Quill")}
     assert all(after[hit.id].judged and after[hit.id].rating == 0 for hit in central[::2])
     assert all(after[hit.id].confidence < hit.confidence for hit in central[1::2])
+    train_stream(collection)
+    run_stream(collection)
+    assert list(read_hits(collection, "Mara Quill")) == list(after.values())
 
 
 def test_a_blocked_variant_takes_its_hits_away(collection, sample, documents):

@@ -10,6 +10,7 @@ from byname.retrieval.tracking import add_entities
 from byname.scoring.stream.hits import read_hits
 from byname.scoring.stream.running import run_stream
 from byname.scoring.stream.watching import watch_stream
+from byname.tools.sample import encode_chunk, kba_document
 
 
 @pytest.fixture
@@ -48,6 +49,15 @@ def test_half_written_lines_and_late_documents(tracking, jsonl):
         seen.append(look(tracking, path))
     jsonl(("late", "2011-01-01", "Mara Quill was there."), mode="a")
     assert [*seen, look(tracking, path), look(tracking, path)] == [["1"], ["2"], ["late"], []]
+
+
+def test_a_half_written_chunk_is_read_again_when_it_is_whole(tracking, tmp_path):
+    documents = [kba_document(1331000000 + step, f"https://example.org/{step}", "Mara Quill", "x") for step in range(2)]
+    content, seen = encode_chunk(documents), []
+    for size in (3, -10, None):
+        (tmp_path / "news.sc").write_bytes(content[:size])
+        seen.append(look(tracking, tmp_path))
+    assert seen == [[], [documents[0].id], [documents[1].id]]
 
 
 def test_hits_that_a_run_has_stored_are_not_new(tracking, jsonl):
