@@ -20,14 +20,10 @@ from .verdicts import Verdict, by_group, confidence, main_reasons
 CENTRAL_ABOVE, RELEVANT_ABOVE = 500, 250
 COLUMNS = (*FEATURES, "context_words")
 FOLDS = 4
-BOOSTING = {
-    "n_estimators": 150,
-    "learning_rate": 0.06,
-    "max_depth": 4,
-    "min_samples_leaf": 30,
-    "subsample": 0.6,
-    "max_features": 0.3,
-}
+BOOSTING = {  # the best of six settings in cross-validation by entity, on the training period
+    "n_estimators": 200, "learning_rate": 0.025, "max_depth": 6, "min_samples_leaf": 20, "subsample": 0.5,
+    "max_features": 0.2,
+}  # fmt: skip
 ADJUSTMENTS, ADJUSTMENT_STEP = 30, 0.2
 ENOUGH = 500, 50  # pairs, and pairs of each class, to learn without the shipped model
 

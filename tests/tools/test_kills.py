@@ -4,6 +4,7 @@ import json
 import lzma
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -53,6 +54,7 @@ def finished(process):
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_load_is_stopped_and_run_again(byname, collection, corpus, how):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it, and so would the child
     loading = byname.start("index", "stream", corpus)
     wait_for_some(collection, loading)
     loading.send_signal(how)
@@ -129,8 +131,6 @@ def test_the_local_node_is_killed_and_restarted_under_a_load(new_home, command_f
 def test_two_clients_load_a_cluster_of_three_that_loses_a_node(
     new_home, command_for, collection, corpus, tmp_path, monkeypatch
 ):
-    from concurrent.futures import ThreadPoolExecutor
-
     monkeypatch.setenv("BYNAME_HEAP", "768m")
     ports, homes = [free_port() for _ in range(3)], [new_home() for _ in range(3)]
     shared = {"discovery.type": "zen", "discovery.seed_hosts": [f"127.0.0.1:{port}" for port in ports]}
