@@ -54,7 +54,8 @@ class Dump:
                             continue
                         elif element.tag.endswith("revision"):
                             page_bytes = 0
-                            self._keep_last_revision(root[-1] if len(root) == 1 else None, element)
+                            if len(root) == 1:  # else its page has ended, and is about to be dropped
+                                self._keep_last_revision(root[0], element)
                         elif element.tag.endswith("page"):
                             if page := self._page(element, space):
                                 yield page
@@ -73,7 +74,7 @@ class Dump:
     @staticmethod
     def _keep_last_revision(page: Any, revision: Any) -> None:
         """A dump with history has thousands of revisions of one page."""
-        for child in list(page) if page is not None else ():
+        for child in list(page):
             if child is revision:
                 return
             if child.tag == revision.tag:
