@@ -99,7 +99,8 @@ class Pupil:
 def _damped(summed: Bag) -> Bag:
     """Nearly a unit bag once a few documents are in it, and faint while only doubtful ones are."""
     length = float(np.linalg.norm(summed.weights))
-    return centroid([summed]).heaviest(GROWN_TERMS).scaled(length / (length + 0.3))
+    terms, weights = centroid([summed]).heaviest(GROWN_TERMS).scaled(length / (length + 0.3))
+    return Bag(terms, weights.astype(np.float32))  # every version is kept, for every entity
 
 
 def teach(namesakes: Sequence[Profile], readings: Iterable[Reading]) -> None:

@@ -62,7 +62,7 @@ class Bag(NamedTuple):
     """Sorted terms, and weights whose squares sum to 1 unless it was scaled or summed."""
 
     terms: Terms
-    weights: NDArray[np.float64]
+    weights: NDArray[np.floating]
 
     def cosine(self, other: "Bag") -> float:
         small, large = (self, other) if len(self.terms) < len(other.terms) else (other, self)
@@ -89,7 +89,7 @@ class Bag(NamedTuple):
 EMPTY = Bag(np.zeros(0, np.uint64), np.zeros(0))
 
 
-def _unit(terms: Terms, weights: NDArray[np.float64]) -> Bag:
+def _unit(terms: Terms, weights: NDArray[np.floating]) -> Bag:
     norm = math.sqrt(weights.dot(weights))
     return Bag(terms, weights / norm) if norm else EMPTY
 
