@@ -4,8 +4,8 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
-from itertools import islice
 
+from .batching import batched
 from .bulk import Bulk
 from .collection import Collection, key_id
 from .feeds import is_url
@@ -27,8 +27,7 @@ class Entry:
 
 def entries(collection: Collection, sources: Iterable[tuple[str, str]]) -> Iterator[tuple[str, Entry]]:
     """Each (location, share) with its entry, blank if it was never loaded."""
-    sources = iter(sources)
-    while batch := list(islice(sources, 1000)):
+    for batch in batched(sources, 1000):
         keys = [key_id(ascii(where if is_url(where) else os.path.realpath(where)), share) for where, share in batch]
         known = collection.get("ledger", keys)
         for (location, _), key in zip(batch, keys, strict=True):

@@ -1,8 +1,8 @@
 """Stream documents by id."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
+from ..indexer.batching import batched
 from ..indexer.collection import Collection
 from ..indexer.engine import Json
 from ..indexer.records import Document
@@ -13,8 +13,7 @@ TEXT_FIELDS = ["id", "@timestamp", "title", "body", "source", "url"]
 
 
 def _records(collection: Collection, ids: Iterable[str], fields: list[str]) -> Iterator[Json]:
-    ids = iter(ids)
-    while batch := list(islice(ids, 5000)):
+    for batch in batched(ids, 5000):
         body = {"query": {"terms": {"id": batch}}, "_source": fields}
         yield from (hit["_source"] for hit in collection.engine.scan(collection.index("stream"), body, 10_000))
 

@@ -12,6 +12,7 @@ from itertools import groupby
 import numpy as np
 
 from ..indexer import progress
+from ..indexer.batching import batched
 from ..indexer.collection import Collection
 from ..indexer.engine import Json
 from ..indexer.records import Entity, Variant
@@ -164,7 +165,7 @@ def learned_profiles(
     years = _years(collection, until) if groups else []
     step = max(16 // max(len(years), 1), 1)
     with progress.task("Reading the stream's past", len(groups)) as advance:
-        for batch in (groups[start : start + step] for start in range(0, len(groups), step)):
+        for batch in batched(groups, step):
             bodies = [body for group in batch for body in _teacher_queries(group, years)]
             answers = iter(collection.engine.search_many(collection.index("stream"), bodies))
             for group in batch:

@@ -1,9 +1,9 @@
 """Questions to the stored vectors. Each names one training, so vectors of two trainings are never compared."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from typing import NamedTuple
 
+from ..indexer.batching import batched
 from ..indexer.collection import Collection, key_id
 from ..indexer.engine import MAX_HITS, Json, Vector, cosine_of
 
@@ -58,7 +58,7 @@ def cosines(
         if value in vectors
         for start in range(0, len(names), MAX_HITS)
     )
-    while some := list(islice(batches, _QUERIES_AT_ONCE)):
+    for some in batched(batches, _QUERIES_AT_ONCE):
         bodies = [
             engine.nearest(vectors[value], person_filters(training, names), len(names)) | _TITLES_ONLY
             for value, names in some

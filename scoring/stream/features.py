@@ -84,7 +84,8 @@ class Describer:
         self.profile = profile
         self.timeline = Timeline(2)  # documents, and those that name it in the title or the opening
         self.sources: dict[str, Timeline] = {}
-        self._hour, self._recent = 0, (0, [0.0])
+        self._hour: int | None = None  # the hour that `_recent` was worked out for
+        self._recent: tuple[int, list[float]] = 0, []
 
     def note(self, reading: Reading, mentions: list[Mention]) -> None:
         hour, source = reading.document.time // HOUR, reading.document.source
@@ -98,7 +99,7 @@ class Describer:
         self.sources[source].add(hour, (1,))
 
     def _time(self, hour: int, source: str) -> list[float]:
-        if hour != self._hour or len(self._recent[1]) == 1:
+        if hour != self._hour:
             day = self.timeline.between(hour - DAY_HOURS, hour)[0]
             week, prominent = self.timeline.between(hour - WEEK_HOURS, hour)
             burst = (day + 1) / ((week - day) / 6 + 1)

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...indexer import progress
+from ...indexer.batching import batched
 from ...indexer.collection import Collection
 from ...indexer.records import Document, Entity
 from ...indexer.times import HOUR, WEEK
@@ -36,12 +37,6 @@ class Pair(NamedTuple):
     words: list[str]  # around its mentions
     identity: float = 1.0
     namesake: bool = False  # whether it is about another bearer of the name
-
-
-def batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
-    pairs = iter(pairs)
-    while batch := list(islice(pairs, BATCH)):
-        yield batch
 
 
 def _readings(
@@ -95,7 +90,7 @@ def paper_pairs(
     collection: Collection, entities: Sequence[Entity], since: int | None, until: int | None
 ) -> Iterator[Pair]:
     tfidf = TfIdf(collection)
-    for batch in batches(_paper_pairs(collection, entities, since, until)):
+    for batch in batched(_paper_pairs(collection, entities, since, until), BATCH):
         scores = tfidf.scores([(pair.target, pair.document.id, pair.document.time) for pair in batch])
         for pair, score in zip(batch, scores, strict=True):
             pair.features[-1] = score

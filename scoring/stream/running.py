@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from zlib import crc32
 
+from ...indexer.batching import batched
 from ...indexer.bulk import Bulk
 from ...indexer.collection import Collection
 from ...indexer.errors import BynameError
@@ -18,7 +19,7 @@ from ...retrieval.candidates import during
 from ...retrieval.entities import tracked_entities
 from .hits import Hit, corrections, now
 from .methods import DEFAULT, method_named, stream_model
-from .pairs import Pair, batches, default_pairs, paper_pairs
+from .pairs import BATCH, Pair, default_pairs, paper_pairs
 
 log = logging.getLogger("byname")
 
@@ -65,7 +66,7 @@ def score_stream(
     """Batches of hits in order of time, with users' corrections applied. Nothing is stored."""
     model, skipped = stream_model(collection, method), Counter() if skipped is None else skipped
     corrected = {(judgment.document, judgment.entity): judgment.rating for judgment in corrections(collection)}
-    for pairs in batches(pairs_for(method, collection, entities, since, until, skipped)):
+    for pairs in batched(pairs_for(method, collection, entities, since, until, skipped), BATCH):
         hits = []
         for pair, (rating, confidence, reasons) in zip(pairs, model.judge(pairs, yes), strict=True):
             (id, time, title, _, source, url), entity = pair.document, pair.target.entity.title
