@@ -79,12 +79,14 @@ def fetch(
     source: str | None = None,
     size: int | None = None,
     cut: bool = False,
+    html_only: bool = False,
     before: Callable[[str], None] | None = None,
 ) -> Fetched | None:
     """Ask conditionally. None means that nothing has changed.
 
     Only the host and port of `source`, by default `url` itself, may be private. An answer of over `size` bytes is
-    refused, or else `cut`. `before` is called with the address of each request, and may wait or raise.
+    refused, or else `cut`. With `html_only`, an answer of another type is refused before its body is read.
+    `before` is called with the address of each request, and may wait or raise.
     """
     import asyncio
 
@@ -108,7 +110,7 @@ def fetch(
                 response = await client.send(request, stream=True)
                 try:
                     if response.next_request is None:
-                        return await _read(url, response, size or limits.WHOLE_FILE_BYTES, cut)
+                        return await _read(url, response, size or limits.WHOLE_FILE_BYTES, cut, html_only)
                     request = response.next_request
                 finally:
                     await response.aclose()
@@ -144,7 +146,7 @@ def _certificates() -> "ssl.SSLContext":
     return httpx.create_ssl_context()
 
 
-async def _read(url: str, response: "httpx.Response", size: int, cut: bool) -> Fetched | None:
+async def _read(url: str, response: "httpx.Response", size: int, cut: bool, html_only: bool) -> Fetched | None:
     status, headers = response.status_code, dict(response.headers)
     if status == 304:
         return None
@@ -152,6 +154,8 @@ async def _read(url: str, response: "httpx.Response", size: int, cut: bool) -> F
         passing = status in (408, 425, 429) or status >= 500
         cause = f"answered {status}. {'Try again later' if passing else 'Check the address'}."
         raise FetchError(url, cause, f"answered {status}", passing, status, _retry_after(headers))
+    if html_only and "html" not in headers.get("content-type", "html").lower():
+        raise FetchError(url, "is not a web page.", "not a web page", status=status)
     if re.search(",|br|zstd", headers.get("content-encoding", ""), re.I):  # one block could fill the memory
         cause = "is compressed in a way that was not asked for. Save it, and load the file."
         raise FetchError(url, cause, "unknown compression", status=status)
