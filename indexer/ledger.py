@@ -10,13 +10,16 @@ import stat
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from email.utils import mktime_tz, parsedate_tz
 from typing import NamedTuple
 
 from ._util import batched
 from .collection import Collection, key_id
 from .engine.bulk import Bulk
 from .engine.client import Json
+from .formats.complaints import check_for_complaint
 from .formats.detect import can_resume, read_documents, read_fetched
 from .formats.files import BLOCK
 from .formats.options import ReadOptions
@@ -24,6 +27,7 @@ from .records import Document, Skipped
 from .web.fetch import fetch, is_url, shown_url
 
 QUIET_SECONDS = 30  # after so long without a change, a file's last row is taken as it is
+CONDITIONAL_SECONDS = 3 * 3600  # then a feed is fetched whole, since some servers answer 304 though it has changed
 
 
 class Source(NamedTuple):
@@ -45,6 +49,7 @@ class SourceState:
     sound: bool = True  # whether it was read without a fault
     etag: str = ""
     modified: str = ""
+    fetched: int = 0  # when the feed was last asked for without conditions, in seconds
     options: str = ""  # a digest of those that it was read with
     hours: list[int] | None = None  # only in format 1: those that `watch` had still to score
 
@@ -78,8 +83,10 @@ def read_changes(
 ) -> Changes | None:
     """The records that may be new, or None if none can be. This brings `state` up to date.
 
-    `given` is the address that the user gave, where that led to this feed.
+    `given` is the address that the user gave for a stored source. Such a feed gives empty changes, and not None,
+    if only its state is new, so that the state is recorded.
     """
+    before = replace(state)
     chosen = options.day_first is not None or options.columns
     digest = key_id(str(options.day_first), ascii(sorted(options.columns.items()))) if chosen else ""
     # A plain `watch` must not undo `index stream --column`.
@@ -90,21 +97,37 @@ def read_changes(
         changes = _file_changes(location, state, options, trusted)
     if changes:
         state.options, state.hours = digest, None
+    elif given and state != before:
+        return Changes(())
     return changes
 
 
 def _feed_changes(
     url: str, state: SourceState, options: ReadOptions, trusted: bool, given: str | None
 ) -> Changes | None:
-    fetched = fetch(url, *((state.etag, state.modified) if trusted else ()), source=given)
+    now = int(time.time())
+    conditional = trusted and 0 <= now - state.fetched < CONDITIONAL_SECONDS
+    fetched = fetch(url, *((state.etag, state.modified) if conditional else ()), source=given)
     if fetched is None:
         return None
+    check_for_complaint(url, fetched, options)
     before, state.digest = state.digest, key_id(fetched.content.decode("latin-1"))
-    state.etag, state.modified = fetched.etag, fetched.modified
+    state.etag = fetched.etag
+    state.modified = fetched.modified if _is_past(fetched.modified) else ""
+    if not conditional:
+        state.fetched = now
     if trusted and state.digest == before:
         return None
     nothing_found = b"".join(fetched.content[:100].split()) == b"{}"  # as searches answer
     return Changes(() if nothing_found else read_fetched(shown_url(url), fetched, options))
+
+
+def _is_past(http_date: str) -> bool:
+    """A server that is sent a date in the future answers 304 until then."""
+    with suppress(ValueError, OverflowError):
+        date = parsedate_tz(http_date)
+        return date is not None and mktime_tz(date) <= time.time()
+    return False
 
 
 def _file_changes(path: str, state: SourceState, options: ReadOptions, trusted: bool) -> Changes | None:

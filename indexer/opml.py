@@ -19,6 +19,7 @@ class Outline(NamedTuple):
     title: str = ""
     every: str = ""  # this and the next are only in Byname's own exports
     full_text: bool = True
+    description: str = ""  # it is written, but not read
 
 
 def is_opml(path: PathLike) -> bool:
@@ -57,6 +58,8 @@ def opml_text(title: str, outlines: Iterable[Outline]) -> str:
     body = ElementTree.SubElement(root, "body")
     for each in outlines:
         own = {"bynameEvery": each.every, "bynameFullText": str(each.full_text).lower()}
+        if each.description:
+            own["description"] = each.description
         ElementTree.SubElement(body, "outline", own, type="rss", text=each.title, title=each.title, xmlUrl=each.url)
     ElementTree.indent(root)
     return _NOT_XML.sub("", f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n')

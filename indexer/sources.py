@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
 from . import limits
 from .collection import Collection
@@ -15,7 +15,7 @@ from .errors import BynameError, InputError
 from .formats.files import PathLike
 from .formats.times import DAY, HOUR, WEEK, iso
 from .opml import Outline, is_opml, opml_text, read_opml
-from .records import Document
+from .records import Skipped
 from .source_store import (
     HEALTH,
     NAME,
@@ -31,11 +31,12 @@ from .source_store import (
     write_teasers,
 )
 from .state import write_state
-from .web.fetch import Fetched, fetch, is_url, shown_url
+from .web.fetch import ENCODE_PASSWORD, Fetched, fetch, has_unclear_password, is_url, shown_url
+from .web.keys import public_address
 
 EVERY: dict[Kind, int] = {"feed": 15 * 60, "search": HOUR, "folder": 60, "file": 60}
+FEED_LINKS = 8  # of a page, that are tried
 _UNITS = {"w": WEEK, "d": DAY, "h": HOUR, "m": 60, "s": 1}
-_FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml", "application/feed+json")
 _BARE_ADDRESS = re.compile(r"(?:[a-z\d-]+\.)+[a-z]{2,}/\S*|www(?:\.[a-z\d-]+){2,}|[a-z\d.-]+\.(?:com|org|net)", re.I)
 
 log = logging.getLogger("byname")
@@ -117,14 +118,27 @@ def remove_sources(collection: Collection, names: str | Iterable[str]) -> list[S
     return removed
 
 
-def export_sources(collection: Collection) -> str:
-    """The feeds and searches as OPML. The addresses are whole, with any password or key."""
+def export_sources(collection: Collection, with_secrets: bool = False) -> str:
+    """The feeds and searches as OPML. Passwords and keys are left out, with a warning, unless `with_secrets`."""
     stored = sorted(subscriptions(collection).values(), key=lambda each: (each.title.casefold(), each.id))
     if local := sum(not each.on_the_web for each in stored):
         log.warning("OPML holds only web addresses. Folders and files left out: %d.", local)
-    web = (each for each in stored if each.on_the_web)
-    outlines = (Outline(each.location, each.title, every_text(each.every), each.full_text) for each in web)
+    outlines = [_outline(each, with_secrets) for each in stored if each.on_the_web]
+    if any(each.description for each in outlines):
+        log.warning("Those feeds may not work when imported. `sources export --with-secrets` writes whole addresses.")
     return opml_text(f"Byname: {collection.name}", outlines)
+
+
+def _outline(source: Subscription, with_secrets: bool) -> Outline:
+    outline = Outline(source.location, source.title, every_text(source.every), source.full_text)
+    if with_secrets:
+        return outline
+    public, outline = public_address(source.location), outline._replace(title=_shown_title(source.title))
+    if not public.left_out:
+        return outline
+    description = f"Left out: {', '.join(public.left_out)}."
+    log.warning("%s: %s", shown_url(public.url), description)
+    return outline._replace(url=public.url, description=description)
 
 
 def parse_every(every: str | float) -> float:
@@ -142,7 +156,13 @@ def every_text(seconds: float) -> str:
 
 def _shown(stored: Subscription, health: Health) -> Source:
     location = shown_url(stored.location) if stored.on_the_web else stored.location
-    return Source(stored.id, location, stored.title or location, stored.kind, stored.every, stored.full_text, health)
+    title = _shown_title(stored.title) or location
+    return Source(stored.id, location, title, stored.kind, stored.every, stored.full_text, health)
+
+
+def _shown_title(title: str) -> str:
+    """Some readers give a feed its address for a title."""
+    return re.sub(r"(?i)\b(?:https?|feed)://\S+", lambda found: shown_url(found[0]), title)
 
 
 def _named(stored: dict[str, Subscription], name: str) -> str:
@@ -153,7 +173,7 @@ def _named(stored: dict[str, Subscription], name: str) -> str:
         if name.strip().casefold()
         in (each.title.casefold(), shown_url(each.location).casefold(), each.named_by.lower())
     ]
-    shown = shown_url(name) if is_url(name) else name
+    shown = shown_url(name) if is_url(name) or "@" in name else name
     if not ids or not name.strip():
         raise BynameError(f"No source is called {shown!r}. `byname sources list` shows their ids.")
     if len(ids) > 1:
@@ -201,6 +221,8 @@ def _at_path(path: str) -> Iterator[Subscription | str]:
 
 def _on_the_web(outline: Outline) -> Subscription:
     url = _address(outline.url)
+    if has_unclear_password(url):
+        raise InputError(repr(shown_url(url)[:200]), f"is no clear address. {ENCODE_PASSWORD}")
     try:
         parts = urlsplit(url)
         sound = is_url(url) and parts.hostname and parts.port != 0 and NAME not in parts.netloc and url.isprintable()
@@ -215,38 +237,54 @@ def _on_the_web(outline: Outline) -> Subscription:
 
 
 def _feed_at(source: Subscription) -> Subscription:
-    """The feed at an address, or else the first that the page there names."""
+    """The feed at an address, or else the one that the page there names."""
     fetched = fetch(source.location)
     try:
         return source._replace(title=_feed_title(source.location, fetched))
     except InputError:
         if not (fetched and re.search(rb"(?i)<(?:!doctype html|html|head|link)[\s>]", fetched.content[:4096])):
             raise
-        if not (url := _named_feed(fetched)):
-            cause = "is a web page that names no feed. Look there for an RSS or Atom link, and give its address."
-            raise InputError(shown_url(source.location), cause) from None
-    found = _on_the_web(Outline(url))._replace(kind="feed", named_by=source.location)
-    return found._replace(title=_feed_title(url, fetch(url, source=source.location)))
+        return _feed_of_page(source.location, fetched)
 
 
-def _named_feed(page: Fetched) -> str:
-    from selectolax.lexbor import LexborHTMLParser
+def _feed_of_page(given: str, page: Fetched) -> Subscription:
+    """The first of a page's feeds that has items, or else the first that works."""
+    from .formats.html import feed_links
 
-    tree = LexborHTMLParser(page.content)
-    base = tree.css_first("base[href]")
-    links = [link.attributes for link in tree.css('link[rel~="alternate" i][href][type]')]
-    feeds = [link for link in links if (link["type"] or "").partition(";")[0].strip().lower() in _FEED_TYPES]
-    feeds.sort(key=lambda link: "comments" in f"{link['href']} {link.get('title')}".lower())
-    try:
-        start = urljoin(page.url, base.attributes["href"] if base else "")
-        return urljoin(start, (feeds[0]["href"] or "").strip()) if feeds else ""
-    except ValueError:
-        return ""
+    found: Subscription | None = None
+    faults: list[str] = []
+    for url in feed_links(page.content, page.url)[:FEED_LINKS]:
+        try:
+            feed = _on_the_web(Outline(url))._replace(kind="feed", named_by=given)
+            title = _feed_title(url, fetch(url, source=given))
+        except BynameError as error:
+            faults.append(str(error))
+            continue
+        found = found or feed._replace(title=title)
+        if title:
+            found = feed._replace(title=title)
+            break
+    if not found:
+        cause = "is a web page that names no feed. Look there for an RSS or Atom link, and give its address."
+        raise InputError(shown_url(given), f"names no feed that works. {faults[0]}" if faults else cause)
+    for fault in faults:
+        log.warning("Passed over %s", fault)
+    return found
 
 
 def _feed_title(url: str, fetched: Fetched | None) -> str:
-    """It fails if this is no feed. A feed without items has no title here."""
+    """It fails if this is no feed, or if no item can be read. A feed without items has no title here."""
+    from .formats.complaints import check_for_complaint
     from .formats.detect import read_fetched
 
-    records = read_fetched(shown_url(url), fetched) if fetched else ()
-    return next((each.source for each in records if isinstance(each, Document)), "")
+    if not fetched:
+        return ""
+    check_for_complaint(url, fetched)
+    fault = ""
+    for record in read_fetched(shown_url(url), fetched):
+        if not isinstance(record, Skipped):
+            return record.source or urlsplit(url).hostname or ""
+        fault = fault or record.fault
+    if fault:
+        raise BynameError(fault)
+    return ""

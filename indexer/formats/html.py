@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from html import unescape
 from html.entities import html5
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -24,18 +24,28 @@ _TAG = re.compile(
 _BREAK = re.compile(r"<(?:p|br|div)\b", re.I)
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,32};)")
 _FEED_TYPE = re.compile(r"\s*application/(?:(?:rss|atom|rdf)\+xml|feed\+json)", re.I)
+_FEED_LABEL = re.compile(r"\bRSS\b|^\s*(?:atom|feed|atom feed|json feed)\s*$", re.I)
+_FEED_PATH = re.compile(r"[/.=](?:feed|rss2?|atom)(?:\.xml|\.json|\.php)?/?(?:$|[?&])|(?<!sitemap)\.xml$", re.I)
 
 
 def feed_links(html: str | bytes, base_url: str) -> list[str]:
-    """The addresses of the feeds that a page names, in its order, but with feeds of comments last."""
+    """The addresses of the feeds that a page declares, and then of its links that look like feeds.
+
+    Feeds of comments come last.
+    """
     tree, links = LexborHTMLParser(html), {}
     base = tree.css_first("base[href]")
     base_href = (base.attributes["href"] or "") if base else ""
-    for node in tree.css("link[href][rel~=alternate i], link[href][rel~=feed i]"):
+    for node in tree.css("link[href][rel~=alternate i], link[href][rel~=feed i]") + tree.css("a[href]"):
         href, kind, title = ((node.attributes.get(name) or "").strip() for name in ("href", "type", "title"))
+        label = f"{title} {node.text()}"
         with suppress(ValueError):
-            if href and _FEED_TYPE.match(kind) and is_url(url := urljoin(urljoin(base_url, base_href), href)):
-                links.setdefault(url, bool(re.search(r"\bcomments\b", f"{href} {title}", re.I)))
+            url = urljoin(urljoin(base_url, base_href), href)
+            # A link to another site's feed may be a recommendation, so there only its label counts.
+            on_the_site = urlsplit(url).hostname == urlsplit(base_url).hostname
+            looks_so = _FEED_LABEL.search(label) or (on_the_site and _FEED_PATH.search(url))
+            if href.partition("#")[0] and is_url(url) and (_FEED_TYPE.match(kind) or (node.tag == "a" and looks_so)):
+                links.setdefault(url, bool(re.search(r"\bcomments\b", f"{href} {label}", re.I)))
     return sorted(links, key=links.__getitem__)
 
 

@@ -4,7 +4,7 @@ import re
 import threading
 import time
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache
@@ -21,7 +21,11 @@ if TYPE_CHECKING:
 
 AGENT = "byname"  # our name in robots.txt
 PRIVATE = "private address"
+ENCODE_PASSWORD = "In a password, write / as %2F, ? as %3F and # as %23. Write @ as %40, except before the host."
 
+_HOST_AND_PORT = re.compile(r"(?:.*@(?=.*\.|localhost|\[))?(?:[^:@]+|\[.*\])(?::\d{1,5})?")
+_LOCAL_HOST = re.compile(r"(?:localhost|\d+(?:\.\d+){3}|\[[^@]*\])(?::\d{1,5})?")
+_ORDINARY_AT = re.compile(r"/@|\?[\w.\[\]-]+=.*")  # as in /@user/feed and ?mail=me@example.org
 _setting_up = threading.Lock()
 
 
@@ -64,11 +68,28 @@ def is_url(location: str) -> bool:
 
 def shown_url(url: str) -> str:
     """Without the password or the query, where private feeds keep their key."""
-    return without_password(url).partition("?")[0]
+    scheme, authority, rest = _parts(url)
+    if not has_unclear_password(url):
+        return scheme + authority.rpartition("@")[2] + rest.partition("?")[0]
+    hidden, _, after = rest.rpartition("@")
+    return f"{scheme}…" if "?" in hidden else f"{scheme}…@{after.partition('?')[0]}"  # after a ?, keys may follow
 
 
 def without_password(url: str) -> str:
-    return re.sub(r"^([^/]*//)[^/]*@", r"\1", url)
+    return re.sub(r"^([^/]*//)[^/?#]*@", r"\1", url)
+
+
+def has_unclear_password(url: str) -> bool:
+    """Whether what stands for the host may be the start of a password with a /, ? or # that was not encoded."""
+    _, authority, rest = _parts(url)
+    if ":" not in authority or "@" not in rest or _LOCAL_HOST.fullmatch(authority):
+        return False
+    return not _HOST_AND_PORT.fullmatch(authority) or "@" in _ORDINARY_AT.sub("", rest)
+
+
+def _parts(url: str) -> tuple[str, str, str]:
+    """The scheme, the user and host, and the rest. Unlike `urlsplit`, this takes any text."""
+    return re.findall(r"(?is)^(\s*(?:[a-z][a-z\d+.-]*:)+//)?([^/?#]*)(.*)", url)[0]
 
 
 def fetch(
@@ -103,7 +124,10 @@ def fetch(
     async def get() -> Fetched | None:
         transport = GuardedTransport(url if source is None else source, certificates)
         async with httpx.AsyncClient(transport=transport, timeout=limits.SILENCE_SECONDS) as client:
-            request = client.build_request("GET", url, headers=headers)
+            given = httpx.URL(url)
+            request = client.build_request("GET", without_password(url), headers=headers)
+            if given.userinfo:  # as a header, because httpx logs each address
+                request = next(httpx.BasicAuth(given.username, given.password).auth_flow(request))
             for _ in range(limits.REDIRECTS + 1):  # httpx would read each redirect's body, however long
                 if before:
                     before(str(request.url))
@@ -135,6 +159,8 @@ def fetch(
         raise FetchError(url, cause, PRIVATE) from None
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, OSError, zlib.error, ExceptionGroup) as error:
         cause = f"cannot be fetched ({str(error) or type(error).__name__}). Check the address and the network."
+        if has_unclear_password(url):  # the error may quote a part of it as the host or port
+            cause = f"cannot be fetched. {ENCODE_PASSWORD}"
         passing = not isinstance(error, httpx.InvalidURL | ValueError)
         raise FetchError(url, cause, "no answer" if passing else "no web address", passing) from None
 
@@ -154,22 +180,49 @@ async def _read(url: str, response: "httpx.Response", size: int, cut: bool, html
         passing = status in (408, 425, 429) or status >= 500
         cause = f"answered {status}. {'Try again later' if passing else 'Check the address'}."
         raise FetchError(url, cause, f"answered {status}", passing, status, _retry_after(headers))
-    if html_only and "html" not in headers.get("content-type", "html").lower():
+    if html_only and "html" not in (headers.get("content-type") or "html").lower():
         raise FetchError(url, "is not a web page.", "not a web page", status=status)
-    if re.search(",|br|zstd", headers.get("content-encoding", ""), re.I):  # one block could fill the memory
+    encoding = headers.get("content-encoding", "").lower()
+    if re.search(",|br|zstd", encoding):
         cause = "is compressed in a way that was not asked for. Save it, and load the file."
         raise FetchError(url, cause, "unknown compression", status=status)
+
+    def check_size(length: int) -> None:
+        if length > size and not cut:
+            raise FetchError(url, f"is larger than {size // limits.MIB} MiB, the limit.", "too large", status=status)
+
+    def expand(window_bits: int) -> None:
+        check_size(sum(map(len, _expanded(content, window_bits, size))))  # measured first, so a bomb is never held
+        content[:] = b"".join(_expanded(content, window_bits, size))
+
+    check_size(int(headers.get("content-length", 0)))
     content = bytearray()
-    async for block in response.aiter_bytes():
-        content += block
-        if len(content) > size:
-            break
-    if len(content) <= size and content.startswith(b"\x1f\x8b"):  # feed.xml.gz
-        content = zlib.decompressobj(wbits=31).decompress(content, size + 1)
-    if len(content) > size and not cut:
-        raise FetchError(url, f"is larger than {size // limits.MIB} MiB, the limit.", "too large", status=status)
-    final = without_password(str(response.url))
-    return Fetched(bytes(content[:size]), headers, final, headers.get("etag", ""), headers.get("last-modified", ""))
+    try:
+        async for block in response.aiter_raw():  # httpx would expand a block without bound
+            content += block
+            if len(content) > size:
+                break
+        check_size(len(content))
+        if encoding == "deflate":  # with zlib's header or without
+            expand(15 if content.startswith(b"x") else -15)
+        for _ in range(2):  # as the encoding, and as feed.xml.gz
+            if content.startswith(b"\x1f\x8b"):
+                expand(31)
+        del content[size:]
+        final = without_password(str(response.url))
+        return Fetched(bytes(content), headers, final, headers.get("etag", ""), headers.get("last-modified", ""))
+    finally:
+        content.clear()  # an error keeps this frame alive until the garbage collector runs
+
+
+def _expanded(content: bytearray, window_bits: int, size: int) -> Iterator[bytes]:
+    """Small blocks, until they are all given or come to more than `size` bytes."""
+    expander, piece = zlib.decompressobj(window_bits), 1024  # which expands to 1 MiB at most
+    for start in range(0, len(content), piece):
+        yield (block := expander.decompress(content[start : start + piece]))
+        size -= len(block)
+        if size < 0 or expander.eof:
+            return
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

@@ -34,11 +34,11 @@ def test_an_opml_file_names_no_local_file_and_one_that_is_cut_off_adds_nothing(c
     assert "is no web address" in report.faults[0] and "b.opml, line 4: is cut off" in report.faults[1]
 
 
-def test_secrets_are_only_in_the_export_which_restores_the_settings(collection, new_collection, tmp_path):
+def test_an_export_with_secrets_restores_the_settings(collection, new_collection, tmp_path):
     url = "https://me:hunter2@a.example/search?key=hunter2&q=%7Bname%7D"
     add_sources(collection, [url, tmp_path], every="90m", full_text=False)
     assert "hunter2" not in str([each.as_json() for each in list_sources(collection)])
-    (tmp_path / "out").write_text(export_sources(collection))
+    (tmp_path / "out").write_text(export_sources(collection, with_secrets=True))
     (copy,) = add_sources(new_collection(), tmp_path / "out").added
     assert copy in list_sources(collection) and (copy.kind, copy.every, copy.full_text) == ("search", 5400, False)
 

@@ -121,12 +121,18 @@ def remove(
 
 
 @app.command()
-def export(context: typer.Context, as_json: AsJson = False) -> None:
-    """Print the feeds and searches as OPML. The addresses are whole, with any password or key.
+def export(
+    context: typer.Context,
+    with_secrets: Annotated[
+        bool, typer.Option("--with-secrets", help="Write whole addresses, with their passwords and keys.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Print the feeds and searches as OPML, without their passwords and keys.
 
     Example: byname sources export
     """
     from ...indexer.sources import export_sources
 
-    text = export_sources(collection_of(context))
+    text = export_sources(collection_of(context), with_secrets)
     print_json({"opml": text}) if as_json else typer.echo(text.encode(), nl=False)

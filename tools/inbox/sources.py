@@ -50,7 +50,8 @@ def _added(visit: Visit, report: SourcesReport) -> Response:
 @routes.page("opml")
 def export(visit: Visit) -> Response:
     attachment = {"content-disposition": 'attachment; filename="byname.opml"'}
-    return Response(export_sources(visit.collection), headers=attachment, media_type="text/x-opml")
+    text = export_sources(visit.collection, with_secrets=visit["secrets"] == "yes")
+    return Response(text, headers=attachment, media_type="text/x-opml")
 
 
 @routes.action("remove-source", listing)

@@ -1,18 +1,25 @@
 """The fetcher, against a loopback server."""
 
 import asyncio
+import gc
 import gzip
+import logging
 import threading
 import time
+import tracemalloc
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import standins
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from byname.indexer import limits
 from byname.indexer.errors import InputError
-from byname.indexer.web.fetch import fetch
+from byname.indexer.web.fetch import FetchError, fetch, shown_url
 
 ANSWERS = {
     "/feed": (200, {"ETag": '"1"', "Content-Type": "text/xml; charset=KOI8-R"}, b"feed"),
@@ -88,3 +95,94 @@ def test_a_refusal_names_its_cause_and_no_secret(host, monkeypatch, path, cause)
     with pytest.raises(InputError, match=cause) as refusal:
         fetch(f"http://me:secret@{host}{path}?key=secret")
     assert "secret" not in str(refusal.value)
+
+
+def test_what_is_no_web_page_is_refused_before_its_body():
+    with standins.Server() as server:
+        server.faults.append(standins.Reply(b"ID3 sound", headers={"content-type": "audio/mpeg"}, cut_at=0))
+        with pytest.raises(FetchError) as refusal:
+            fetch(server.url, html_only=True)
+        assert (refusal.value.reason, refusal.value.passing) == ("not a web page", False)
+        for headers in ({"content-type": "application/XHTML+xml"}, {}):
+            server.faults.append(standins.Reply(b"<html>", headers=headers))
+            assert fetch(server.url, html_only=True).content == b"<html>"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "compress"),
+    [
+        ("gzip", gzip.compress),
+        ("", gzip.compress),
+        ("gzip", lambda content: gzip.compress(gzip.compress(content))),
+        ("deflate", zlib.compress),
+        ("deflate", lambda content: zlib.compress(content, wbits=-15)),
+    ],
+)
+def test_an_answer_expands_whole_and_a_bomb_is_never_held(encoding, compress):
+    text, size = str(list(range(50_000))).encode(), 16 * limits.MIB
+    with standins.Server() as server:
+        for content in (text, text, bytes(2 * size)):
+            server.faults.append(standins.Reply(compress(content), headers={"content-encoding": encoding}))
+        assert fetch(server.url, size=len(text)).content == text
+        assert fetch(server.url, size=200_000, cut=True).content == text[:200_000]
+        tracemalloc.start()
+        try:
+            with pytest.raises(FetchError, match="larger than 16 MiB"):
+                fetch(server.url, size=size)
+            assert tracemalloc.get_traced_memory()[1] < size / 2
+        finally:
+            tracemalloc.stop()
+
+
+def test_an_error_keeps_nothing_of_the_page():
+    page, errors = bytes(4 * limits.MIB), []
+    with standins.Files() as server:
+        fetch(server.put("first", "loads the libraries"))
+        gc.disable()
+        tracemalloc.start()
+        try:
+            for _ in range(4):
+                server.faults.append(standins.Reply(page, cut_at=len(page) - 1))
+                with pytest.raises(FetchError) as refusal:
+                    fetch(server.url)
+                errors.append(refusal.value)
+            assert tracemalloc.get_traced_memory()[0] < len(page)
+        finally:
+            tracemalloc.stop()
+            gc.enable()
+
+
+def test_a_password_is_sent_also_after_a_redirect_and_is_in_no_log(caplog):
+    caplog.set_level(logging.DEBUG)
+    with standins.Files() as server:
+        server.put("feed", "feed")
+        server.faults.append(standins.Reply(status=302, headers={"location": "/feed"}))
+        fetch(server.url.replace("//", "//me:hunter%2F2@"))
+        assert [each.headers["authorization"] for each in server.requests] == ["Basic bWU6aHVudGVyLzI="] * 2
+    assert "/feed" in caplog.text and "hunter" not in caplog.text
+
+
+def test_a_password_that_is_taken_for_a_port_is_not_quoted(host):
+    with pytest.raises(FetchError, match="write / as %2F") as refusal:
+        fetch(f"http://me:hunter/2@{host}/feed")
+    assert "hunter" not in str(refusal.value)
+
+
+@settings(derandomize=True, max_examples=500)
+@given(
+    st.sampled_from(["https://", "feed:https://", "https:/", ""]),
+    st.sampled_from(["me", "me.too", "me@a.example"]),
+    st.text("Z7/?#@:", max_size=8),
+    st.sampled_from(["", "/feed", "/@me/feed?key=Z", "/feed?to=a@b.example&key=Z"]),
+)
+def test_no_part_of_a_password_is_shown(scheme, user, password, rest):
+    shown = shown_url(f"{scheme}{user}:{password}Z@host.example{rest}")
+    assert "Z" not in shown and "7" not in shown
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["https://a.example/@me/feed", "https://a.example/a@b/feed", "http://hub:1200/user/@me", "http://[::1]:80/a@b"],
+)
+def test_an_at_sign_alone_hides_nothing(url):
+    assert shown_url(url) == shown_url(f"{url}?to=me@a.example&key=1") == url
