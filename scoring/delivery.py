@@ -48,6 +48,8 @@ def mark_delivered(collection: Collection, digest: Digest, reader: str = ANYONE)
     readers = {reader, ANYONE}
     with collection.writing():
         write_receipts(collection, readers, digest.receipts)
+        if digest.period == "dates" and digest.previous is None:
+            return  # the next digest is still the first, or it would bring the whole archive in full
         records = {record_name(each, digest.entity): {"delivered": digest.made} for each in readers}
         write_state(collection, "digest", records)
 
@@ -73,7 +75,7 @@ def _deliver(collection: Collection, to: Destination, digest: Digest, render: Re
         try:
             to.send(message)
         except DeliveryError as error:
-            if not pauses:
+            if error.unanswered or not pauses:
                 return Delivery(to.name, digest, sent=False, error=str(error))
             time.sleep(pauses.pop(0))
         else:

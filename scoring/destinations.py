@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import re
+import time
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -10,7 +11,9 @@ from typing import Literal, NamedTuple
 from ..indexer.errors import BynameError
 
 Format = Literal["html", "text", "chat"]  # chat: short, and harmless in any chat's markup
-ROOMY = 32_768  # characters; services that take HTML of this length are mail
+ROOMY = 32_768  # characters; services that take HTML of this length get the page
+# A receiver that has not answered may yet accept, and would get a copy with each try. Apprise waits only 4 seconds.
+ANSWER_SECONDS = 120
 # What apprise logs may quote a URL or a server's answer, so only these words of it are passed on.
 _CAUSES = re.compile(
     r"(?<=error=)[45]\d\d\b|connection refused|timed out|name or service not known|certificate verify failed"
@@ -25,15 +28,21 @@ class Message(NamedTuple):
 
 
 class DeliveryError(BynameError):
-    pass
+    def __init__(self, message: str, unanswered: bool = False) -> None:
+        super().__init__(message)
+        self.unanswered = unanswered  # whether the message may have arrived all the same
 
 
 class Destination:
     def __init__(self, url: str, number: int) -> None:
         import apprise
+        from apprise.plugins.email import NotifyEmail
 
         logging.getLogger("apprise").propagate = False
-        asset = apprise.AppriseAsset(app_id="Byname", app_desc="Byname", app_url="", async_mode=False)
+        # No limit on the whole of a message: a long one goes to a chat in many parts, with pauses.
+        asset = apprise.AppriseAsset(
+            app_id="Byname", app_desc="Byname", app_url="", async_mode=False, service_timeout=0
+        )
         service = apprise.Apprise.instantiate(url, asset=asset)
         if service is None:
             raise BynameError(
@@ -42,13 +51,18 @@ class Destination:
             )
         self.key = _key(url)
         self.name = f"destination {number} ({service.service_name})"
-        mail = service.body_maxlen >= ROOMY and service.title_maxlen > 0
+        roomy = service.body_maxlen >= ROOMY and service.title_maxlen > 0
         self.format: Format = "chat"
-        if mail and service.resolve_format() == apprise.NotifyFormat.HTML:
+        if roomy and service.resolve_format() == apprise.NotifyFormat.HTML:
             self.format = "html"
-        elif mail and service.resolve_format() == apprise.NotifyFormat.TEXT and url.lower().startswith("mailto"):
+        elif roomy and "bcc" in service.template_args:  # only mail takes blind copies
             self.format = "text"
         service.overflow_mode = apprise.OverflowMode.SPLIT if self.format == "chat" else apprise.OverflowMode.UPSTREAM
+        service.optional = False  # or apprise would report a failure as a success
+        if not re.search("[?&]rto=", url):
+            service.socket_read_timeout = ANSWER_SECONDS
+        if isinstance(service, NotifyEmail) and not re.search("[?&]cto=", url):
+            service.socket_connect_timeout = ANSWER_SECONDS  # SMTP waits this long for each answer too
         self._service = service
 
     def send(self, message: Message) -> None:
@@ -58,12 +72,14 @@ class Destination:
         # Apprise drops the lines past a service's limit, even when it splits.
         body = " ".join(message.body.split()) if self._service.body_max_line_count else message.body
         format = apprise.NotifyFormat.HTML if self.format == "html" else apprise.NotifyFormat.TEXT
-        sender = apprise.Apprise(self._service)
+        sender, began = apprise.Apprise(self._service), time.monotonic()
         with sender.notify(body, message.subject, body_format=format, log_level=logging.DEBUG) as result:
             if result:
                 return
-            causes = (cause for entry in result.logs() for cause in _CAUSES.findall(entry.message))
-            cause = next((f": {'HTTP ' * cause.isdigit()}{cause.lower()}" for cause in causes), "")
+            causes = [cause.lower() for entry in result.logs() for cause in _CAUSES.findall(entry.message)]
+        if time.monotonic() - began >= self._service.socket_read_timeout:
+            raise DeliveryError(f"There was no answer in time from {self.name}. Check its server.", unanswered=True)
+        cause = next((f": HTTP {cause}" if cause.isdigit() else f": {cause}" for cause in causes), "")
         raise DeliveryError(f"Could not deliver to {self.name}{cause}. Check its URL and its server.")
 
 

@@ -1,4 +1,4 @@
-"""A period's stories across all entities, most important first, with a count of all that is left out."""
+"""A period's stories across all entities: the most important in full, the others as headlines."""
 
 import math
 import re
@@ -6,13 +6,14 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from ..indexer.collection import Collection
 from ..indexer.engine.client import Json
 from ..indexer.errors import BynameError
 from ..indexer.formats.times import DAY, WEEK, When, from_iso, seconds
-from ..indexer.records import CENTRAL, CLASSES, GARBAGE, RELEVANT
+from ..indexer.records import CENTRAL, CLASSES, GARBAGE, NEUTRAL, RELEVANT
 from ..indexer.sources import list_sources
 from ..indexer.state import read_state
 from ..retrieval.candidates import during
@@ -21,12 +22,13 @@ from .bursts import Burst, find_bursts
 from .grouping import Story, group_stories, unit_vector
 from .receipts import ANYONE, SHOWN, Pair, all_of, new_to, none_of, shown_before
 from .stream.fill_in import update_or_fill_in
-from .stream.hits import HIT_ORDER, ScoredHit, of_class, rating_of, scan_hits
+from .stream.hits import HIT_ORDER, ORDERS, ScoredHit, of_class, rating_of, scan_hits
 from .stream.ratings import SAME_TEXT
 from .stream.replay import require_entities
 from .updates.claims import Claim, best_claims
 
 LIMIT = 20
+EARLIER = 1000  # hits before its week that a first digest lists. More are an archive, and fit no message.
 WITH_CLAIMS = 50  # the stories whose best report is read for a claim
 OUTLETS = 16  # more add nothing to a story's importance
 _PATH = re.compile(r"(https?://[^/\s]+)/\S*?(?=[:,.]?(?:\s|$))", re.I)
@@ -71,6 +73,7 @@ class Digest:
     entries: list[Entry] = field(default_factory=list)
     bursts: list[Burst] = field(default_factory=list)
     more: int = 0  # stories past the limit
+    headlines: list[Story] = field(default_factory=list)  # those, and then the stories before a first digest's week
     # By entity, then by the reason: "more" and "repeated" count stories; "passing", "doubtful", "garbage",
     # "lesser" and "earlier" count hits.
     left_out: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -81,7 +84,7 @@ class Digest:
 
     @property
     def empty(self) -> bool:
-        return not self.entries and not self.failing
+        return not (self.entries or self.headlines or self.failing)
 
     def leave_out(self, reason: str, entity: str, time: int) -> None:
         self.left_out[entity][reason] += 1
@@ -131,7 +134,9 @@ def make_digest(
     _add_claims(collection, digest.entries[:WITH_CLAIMS])
     for entry in rest:
         _pass_over(digest, entry.story, "more")
-    digest.receipts |= {(hit.id, hit.entity): SHOWN for entry in digest.entries for hit in entry.story.hits}
+    digest.headlines = [entry.story for entry in rest] + digest.headlines
+    shown = [entry.story for entry in digest.entries] + digest.headlines
+    digest.receipts |= {(hit.id, hit.entity): SHOWN for story in shown for hit in story.hits}
     return digest
 
 
@@ -151,7 +156,7 @@ def record_name(reader: str, entity: str | None) -> str:
 
 
 def _choose_period(collection: Collection, digest: Digest, reader: str, scope: list[Json], least: int) -> list[Json]:
-    """The filters for the digest's hits. Before a reader's first digest, what is earlier is counted."""
+    """The filters for the digest's hits. Before a reader's first digest, what is earlier gets headlines."""
 
     def last(reader: str) -> Json:
         records = read_state(collection, "digest", {record_name(reader, digest.entity), record_name(reader, None)})
@@ -161,10 +166,6 @@ def _choose_period(collection: Collection, digest: Digest, reader: str, scope: l
     digest.previous = record.get("delivered")
     new = new_to(reader, least)
     if dated:
-        if digest.previous is None and digest.since is not None:  # or the next digest would bring the whole archive
-            _count(collection, digest, [*scope, new, *during(None, digest.since)], "earlier")
-            digest.left_out.clear()  # they were not asked for
-            digest.left_out_since.clear()
         return during(digest.since, digest.until)
     if digest.previous is not None:
         digest.period = "new"
@@ -174,6 +175,8 @@ def _choose_period(collection: Collection, digest: Digest, reader: str, scope: l
     if last(ANYONE).get("delivered"):  # a URL was replaced or added: what nobody has had is news, whatever its date
         earlier.append(none_of(new_to(ANYONE, least)))
     _count(collection, digest, [*scope, new, *earlier], "earlier")
+    newest = scan_hits(collection, [*scope, new, *earlier, of_class(least)], ORDERS["newest"])
+    digest.headlines = group_stories(islice(newest, EARLIER))
     return [new, none_of(all_of(*earlier))]
 
 
@@ -193,7 +196,8 @@ def _count(collection: Collection, digest: Digest, filters: list[Json], reason: 
     for found in collection.engine.scan(collection.index("hits"), body, 5000):
         hit = found["_source"]
         rating = _RATINGS[hit["class"]]
-        digest.receipts[hit["id"], hit["entity"]] = CENTRAL if reason else rating
+        # A relevant hit that --min-class has left out is still new to a digest that asks for its class.
+        digest.receipts[hit["id"], hit["entity"]] = CENTRAL if reason else min(rating, NEUTRAL)
         if not hit.get("judged") or rating >= RELEVANT:
             by_class = "doubtful" if hit.get("doubtful") else {GARBAGE: "garbage", RELEVANT: "lesser"}.get(rating)
             digest.leave_out(reason or by_class or "passing", hit["entity"], from_iso(hit["@timestamp"]))

@@ -1,10 +1,12 @@
+import asyncio
 import email
 import email.policy
 import json
 import re
 import socket
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import pytest
@@ -26,7 +28,7 @@ from byname.scoring.stream.catch_up import forget_checkpoint
 from byname.scoring.stream.hit_writer import HitWriter
 from byname.scoring.stream.hits import scan_hits
 from byname.scoring.stream.run import run_stream
-from byname.tools.output.digest import chat_text, render
+from byname.tools.output.digest import chat_text, digest_json, render
 
 SECRET = "s3cr3t-t0ken"
 
@@ -54,11 +56,12 @@ def mail():
     class Handler:
         async def handle_DATA(self, server, session, envelope):
             box.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+            await asyncio.sleep(box.delay)
             return "250 OK"
 
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    box = SimpleNamespace(messages=[], url=f"mailto://127.0.0.1:{port}?from=a@example.org&to=b@example.org")
+    box = SimpleNamespace(messages=[], delay=0, url=f"mailto://127.0.0.1:{port}?from=a@example.org&to=b@example.org")
     controller = Controller(Handler(), hostname="127.0.0.1", port=port)
     controller.start()
     yield box
@@ -71,6 +74,7 @@ def hook():
         def do_POST(self):
             posted = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             server.posts += [posted] * (server.status == 200)
+            time.sleep(server.delay)
             self.send_response(server.status)
             self.end_headers()
             self.wfile.write(self.path.encode())
@@ -78,8 +82,8 @@ def hook():
         def log_message(self, *arguments):
             pass
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.posts, server.status = [], 200
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.posts, server.status, server.delay = [], 200, 0
         server.url = f"json://me:{SECRET}@127.0.0.1:{server.server_port}/{SECRET}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -111,6 +115,62 @@ def test_what_is_left_out_is_counted_and_comes_when_it_rises(collection, load, b
     assert not make_digest(collection).left_out
     judge_hit(collection, "list", "Mara Quill", "central")
     assert stories(make_digest(collection)) == ["list"]
+
+
+def test_every_story_that_is_marked_is_in_each_form_of_the_digest(collection, load, hook):
+    ids = [f"s{number}x" for number in range(60)]
+    links = {id: f"https://{id}.example/{'long' * 200}" for id in [*ids, "old"]}
+    load(report("old", 1, url=links["old"]), *(report(id, url=links[id]) for id in ids))
+    (sent,) = send_digest(collection, hook.url, render)
+    digest = sent.digest
+    assert len(digest.entries) == 20 and len(hook.posts) > 1 and make_digest(collection).empty
+    forms = [render(digest, "text").body, render(digest, "html").body, json.dumps(digest_json(digest))]
+    for form in [*forms, "\n".join(post["message"] for post in hook.posts)]:
+        assert [id for id, link in links.items() if link not in form or f"Mara Quill on {id}" not in form] == []
+
+
+def test_a_digest_of_some_dates_or_one_class_marks_no_other_story(collection, load):
+    load(report("before", 18), report("lesser"), report("central"))
+    judge_hit(collection, "lesser", "Mara Quill", "relevant")
+    mark_delivered(collection, make_digest(collection, since="2012-03-20", least="central"))
+    assert not make_digest(collection, least="central").left_out
+    assert stories(make_digest(collection)) == ["before", "lesser"]
+
+
+def test_a_slow_receiver_gets_one_copy(collection, load, hook):
+    load(report("a"))
+    hook.delay = 6
+    assert [send_digest(collection, hook.url, render)[0].sent for _ in range(2)] == [True, False]
+    assert len(hook.posts) == 1
+
+
+def test_a_receiver_that_gives_no_answer_is_not_tried_again_at_once(collection, load, hook, mail, monkeypatch):
+    load(report("a"))
+    monkeypatch.setattr("byname.scoring.destinations.ANSWER_SECONDS", 1)
+    hook.delay = mail.delay = 2
+    assert all("no answer" in each.error for each in send_digest(collection, [hook.url, mail.url], render))
+    assert (len(hook.posts), len(mail.messages)) == (1, 1)
+    assert stories(make_digest(collection)) == ["a"]
+
+
+def test_a_failure_is_no_delivery_though_the_url_calls_it_optional(collection, load, hook):
+    load(report("a"))
+    hook.status = 500
+    assert not send_digest(collection, hook.url + "?optional=yes", render)[0].sent
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "mailgun://me@example.org/key/you@example.org",
+        "brevo://key:me@example.org/you@example.org",
+        "sendpulse://me@example.org/id/secret/you@example.org",
+        "sendgrid://key:me@example.org/you@example.org",
+    ],
+)
+def test_a_mail_service_never_gets_the_form_for_chats(url):
+    page, text = destinations([url, url + "?format=text"])  # nothing is sent
+    assert page.format == "html" and text.format != "chat"
 
 
 def test_a_burst_is_measured_against_the_days_before(collection, load):

@@ -17,7 +17,7 @@ def digest(
     until: Until = None,
     entity: Annotated[str | None, typer.Option(metavar="NAME", help="Only this entity's stories.")] = None,
     least: Least = "relevant",
-    limit: Annotated[int, typer.Option(min=0, help="At most so many stories; 0 for all. The rest are counted.")] = 20,
+    limit: Annotated[int, typer.Option(min=0, help="So many stories in full; 0 for all. The rest get headlines.")] = 20,
     format: Annotated[
         Literal["text", "html"] | None, typer.Option(help="How to print it. Default: text, unless it is sent.")
     ] = None,

@@ -13,7 +13,7 @@ from ...scoring.bursts import Burst
 from ...scoring.delivery import Pauses, queue_hit, send_queued
 from ...scoring.destinations import Format, Message, destinations
 from ...scoring.digests import Digest, Entry
-from ...scoring.grouping import outlet
+from ...scoring.grouping import Story, outlet
 from ...scoring.stream.hits import Hit
 from . import digest_words as words
 from .claims import claim_json
@@ -50,7 +50,7 @@ def render(digest: Digest, format: Format) -> Message:
         return Message(_header(words.subject(digest)), digest_page(digest))
     if format == "text":
         return Message(_header(words.subject(digest)), _text(_lines(digest), lambda kind, text: plain(text)))
-    lines = (line for line in _lines(digest) if line[0] not in ("subject", "snippet", "other link"))
+    lines = (line for line in _lines(digest) if line[0] not in ("subject", "snippet"))
     return Message(chat_text(words.subject(digest)), _text(lines, _for_chat))
 
 
@@ -82,6 +82,13 @@ def _lines(digest: Digest) -> Iterator[Line]:
     for rank, entry in enumerate(digest.entries, 1):
         yield "", "", ""
         yield from _story_lines(f"{rank:>2}. ", entry)
+    if digest.headlines:
+        yield from [("", "", ""), ("heading", "", "More stories")]
+    for story in digest.headlines:
+        yield "", "  ", f"{words.headline(story.best)} ({words.brief(story)})"
+        if web_link(story.best.url):
+            yield "link", "    ", story.best.url
+        yield from _other_lines("    ", story)
     yield from section("Left out", [f"{entity}: {counts}" for entity, counts in words.left_out(digest)])
     yield from (("command", "  ", f"{way.what}: {way.command}") for way in words.ways(digest))
 
@@ -97,11 +104,15 @@ def _story_lines(number: str, entry: Entry) -> Iterator[Line]:
     yield "why", indent, words.why(entry)
     if web_link(best.url):
         yield "link", indent, best.url
-    reports, rest = words.others(entry)
+    yield from _other_lines(indent, entry.story)
+
+
+def _other_lines(indent: str, story: Story) -> Iterator[Line]:
+    reports, rest = words.others(story)
     for hit in reports:
         yield "dim", indent, f"Also: {words.headline(hit)} ({outlet(hit) or words.day(hit.time)})"
         if web_link(hit.url):
-            yield "other link", indent + "  ", hit.url
+            yield "link", indent + "  ", hit.url
     if rest:
         yield "dim", indent, rest
 
@@ -111,7 +122,7 @@ def print_digest(digest: Digest) -> None:
     width = min(max(shutil.get_terminal_size((120, 0)).columns, 40), 120)
     styles = {"subject": {"bold": True}, "heading": {"bold": True}, "why": {"fg": "cyan"}, "dim": {"dim": True}}
     for kind, indent, text in _lines(digest):
-        if kind in ("link", "other link", "command") or not text:
+        if kind in ("link", "command") or not text:
             say(indent + text, dim=True)
             continue
         line, start = plain(text), 0  # `plain` keeps every offset
@@ -145,6 +156,7 @@ def digest_json(digest: Digest) -> dict[str, Any]:
         **{name: None if time is None else iso(time) for name, time in times.items()},
         "stories": list(map(_story_json, digest.entries)),
         "more": digest.more,
+        "headlines": list(map(_headline_json, digest.headlines)),
         "bursts": list(map(_burst_json, digest.bursts)),
         "left_out": {entity: dict(counts) for entity, counts in sorted(digest.left_out.items())},
         "see": [way._asdict() for way in words.ways(digest)],
@@ -167,6 +179,13 @@ def _story_json(entry: Entry) -> dict[str, Any]:
         "documents": [hit.id for hit in story.reports],
         "bursts": list(map(_burst_json, entry.bursts)),
     }
+
+
+def _headline_json(story: Story) -> dict[str, Any]:
+    best = story.best
+    told = {"id": best.id, "time": iso(best.time), "title": words.headline(best), "url": best.url}
+    others = [{"title": words.headline(hit), "url": hit.url} for hit in story.reports[1:]]
+    return told | {"entities": story.entities, "documents": [hit.id for hit in story.reports], "other_reports": others}
 
 
 def _burst_json(burst: Burst) -> dict[str, Any]:

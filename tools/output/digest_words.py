@@ -9,7 +9,7 @@ from ...indexer.formats.times import iso
 from ...indexer.records import CENTRAL, GARBAGE, NEUTRAL, RELEVANT
 from ...scoring.bursts import Burst
 from ...scoring.digests import Digest, Entry
-from ...scoring.grouping import outlet
+from ...scoring.grouping import Story, outlet
 from ...scoring.stream.hits import Hit
 from .claims import difference
 
@@ -17,7 +17,7 @@ OTHERS = 4  # further reports that are listed under a story
 _ROLES = {CENTRAL: "About {}", RELEVANT: "Bears on {}", NEUTRAL: "Mentions {}", GARBAGE: "Probably not about {}"}
 _LOW = ("garbage", "neutral")
 _LEFT_OUT = {
-    "more": ("more story", "more stories"),
+    "more": ("story but for its headline", "stories but for their headlines"),
     "repeated": ("story sent before", "stories sent before"),
     "lesser": ("relevant hit", "relevant hits"),
     "passing": ("passing mention", "passing mentions"),
@@ -55,11 +55,10 @@ def _cut(text: str, length: int) -> str:
 
 
 def tally(digest: Digest) -> str:
-    stories = len(digest.entries) + digest.more
+    stories = len(digest.entries) + len(digest.headlines)
     if not stories:
         return "No stories" if digest.period == "dates" else "No new stories"
-    whole = counted(stories, "story", "stories")
-    return f"{len(digest.entries):,} of {whole}" if digest.more else whole
+    return counted(stories, "story", "stories")
 
 
 def subject(digest: Digest) -> str:
@@ -118,9 +117,15 @@ def byline(hit: Hit) -> str:
     return ", ".join(filter(None, [outlet(hit), day(hit.time)]))
 
 
-def others(entry: Entry) -> tuple[list[Hit], str]:
+def brief(story: Story) -> str:
+    """What stands beside a headline."""
+    names = ", ".join(hit.entity + (" (doubtful)" if hit.doubtful else "") for hit in story.by_entity)
+    return f"{names} · {byline(story.best)}"
+
+
+def others(story: Story) -> tuple[list[Hit], str]:
     """The further reports to list, other outlets first, and the words for the rest."""
-    reports = list({hit.id: hit for hit in [*entry.story.other_outlets, *entry.story.reports[1:]]}.values())
+    reports = list({hit.id: hit for hit in [*story.other_outlets, *story.reports[1:]]}.values())
     rest = len(reports) - OTHERS
     return reports[:OTHERS], f"and {counted(rest, 'more report')}" if rest > 0 else ""
 
@@ -145,7 +150,7 @@ def ways(digest: Digest) -> list[Way]:
     narrowed += f" --entity {shlex.quote(digest.entity)}" if digest.entity else ""
     found = []
     for what, reasons, command in (
-        ("All stories", ("more", "repeated", "lesser"), "digest --limit 0"),
+        ("All stories in full", ("more", "repeated", "lesser"), "digest --limit 0"),
         ("Passing mentions and other hits", ("passing", "garbage"), "stream hits"),
         ("Doubtful hits", ("doubtful",), "stream hits --doubtful"),
         ("Earlier stories", ("earlier",), "digest --limit 0"),
