@@ -6,14 +6,16 @@ from functools import cached_property
 
 from ._util import batched
 from .collection import Collection, key_id
+from .engine.bulk import Bulk
 from .engine.client import Json
 from .formats.times import UNDATED, from_iso, hour_name, iso
 from .records import Document
-from .revisions import Stored
+from .revisions import Stored, given_id, item_key
 from .text.tokenizer import folded_form
 
 BIG_MONTH = 10_000  # documents; a month gets an index of its own when it has so many
 SHARED = "shared"  # in place of the month, for the index that takes all other documents
+TOMBSTONE_DIGITS = 16  # of each key
 
 _READ = {"excludes": ["vector", "folded"]}
 _FORMAT_1 = {"bool": {"must_not": {"exists": {"field": "load"}}}}
@@ -40,10 +42,17 @@ def document_of(record: Json) -> Document:
     return Document(record["id"], from_iso(record["@timestamp"]), **texts)
 
 
-def _stored(hit: Json) -> Stored:
+def stored_of(hit: Json) -> Stored:
     get = hit["_source"].get
     known = get("origin"), get("load", 0), get("revised", False), get("keys", [])
     return Stored(document_of(hit["_source"]), hit["_index"], *known)
+
+
+def write_tombstone(collection: Collection, bulk: Bulk, document: Document, keys: Iterable[str]) -> None:
+    """Keep a pruned document's keys. The loader knows it by those of its text, and never by an id or a link alone."""
+    own = item_key(document._replace(id=given_id(document.id)))
+    short = sorted({key[:TOMBSTONE_DIGITS] for key in (own, *keys)})
+    bulk.index(collection.create("tombstones"), key_id(*short)[:TOMBSTONE_DIGITS], {"keys": short})
 
 
 class StreamStore:
@@ -52,12 +61,16 @@ class StreamStore:
     def __init__(self, collection: Collection) -> None:
         self.collection, self.engine, self.everywhere = collection, collection.engine, collection.index("stream")
         start = self.everywhere.removesuffix("*")
-        self.indices = {index.removeprefix(start) for index in collection.indices() if index.startswith(start)}
+        present = collection.indices()
+        self.indices = {index.removeprefix(start) for index in present if index.startswith(start)}
+        self.was_pruned = collection.index("tombstones") in present
         self.was_empty = not self.indices
         self._in_shared: dict[str, int] = {}  # by month, before this loader
         self._added: Counter[str] = Counter()
         if self.indices:
             collection.refresh("stream")  # a load that was killed has not
+        if self.was_pruned:
+            collection.refresh("tombstones")
 
     def count_months(self, months: Iterable[str]) -> None:
         """Learn how many documents of these months the shared index has."""
@@ -91,14 +104,25 @@ class StreamStore:
             yield from self._matching({"terms": {"keys": batch}})
 
     def known_keys(self, keys: Iterable[str]) -> set[str]:
-        """The keys of the documents that bear one of these."""
+        """The keys of the documents that bear one of these, and those of these that a pruned document bore."""
+        keys = set(keys)
+        return self._keys_in(self.everywhere, keys) | self.pruned_keys(keys)
+
+    def pruned_keys(self, keys: Iterable[str]) -> set[str]:
+        """Those that a pruned document bore."""
+        if not self.was_pruned:
+            return set()
+        asked = {key[:TOMBSTONE_DIGITS]: key for key in keys}
+        return {asked[short] for short in self._keys_in(self.collection.index("tombstones"), asked) if short in asked}
+
+    def _keys_in(self, index: str, keys: Iterable[str]) -> set[str]:
         bodies = ({"query": {"terms": {"keys": batch}}, "_source": ["keys"]} for batch in batched(keys, 20_000))
-        found = (hit for body in bodies for hit in self.engine.scan(self.everywhere, body, 10_000))
+        found = (hit for body in bodies for hit in self.engine.scan(index, body, 10_000))
         return {key for hit in found for key in hit["_source"]["keys"]}
 
     def _matching(self, query: Json) -> Iterator[Stored]:
         body = {"query": {"bool": {"filter": query}}, "_source": _READ}
-        return map(_stored, self.engine.scan(self.everywhere, body, 10_000))
+        return map(stored_of, self.engine.scan(self.everywhere, body, 10_000))
 
     @cached_property
     def end_of_format_1(self) -> int | None:
@@ -123,7 +147,7 @@ class StreamStore:
 
         for batch in batched(documents, 100):
             for answer in self.engine.search_many(self.everywhere, [query(*each) for each in batch]):
-                yield list(map(_stored, answer["hits"]["hits"]))
+                yield list(map(stored_of, answer["hits"]["hits"]))
 
     def doubles(self, ids: Iterable[str]) -> Iterator[Stored]:
         """Where two loaders gave one id to two indices, every copy but the first."""

@@ -19,7 +19,7 @@ from .formats.times import DAY, HOUR, UNDATED, hour_name, stream_id_time
 from .loads import Position, close_load, current_position, open_load
 from .records import Document, LoadReport, Skipped
 from .revisions import Candidates, Setting, Stored
-from .stream_store import SHARED, StreamStore, document_key, document_of, stored_form
+from .stream_store import SHARED, StreamStore, document_key, document_of, stored_form, write_tombstone
 
 BATCH_RECORDS = 2000
 BATCH_CHARS = 4 << 20
@@ -206,7 +206,7 @@ class StreamWriter:
 
 
 class _Batch:
-    """Decides what each of some records is: new, unchanged, a repeat or a revision."""
+    """Decides what each of some records is: new, unchanged, pruned, a repeat or a revision."""
 
     def __init__(self, writer: StreamWriter, pending: list[_Pending]) -> None:
         self.writer, self.report, self.store = writer, writer.report, writer.store
@@ -218,6 +218,7 @@ class _Batch:
         self.keyed: set[str] = set()  # the ids whose stories were also looked up by keys
         self.older: dict[Document, list[Stored]] = {}  # as another reader may have stored them
         self._look_up(pending)
+        pruned = self._pruned([each.document for each in pending])
         for reading, group in groupby(pending, lambda each: each.reading):
             # Unchanged records go first, so that no other can pass for a revision of their documents.
             documents = [each.document for each in group]
@@ -225,8 +226,23 @@ class _Batch:
             distinct = {(each.id, each.url, each.time, each.title, each.body) for each in documents} if rest else ()
             ids, urls = Counter(each[0] for each in distinct), Counter(each[:2] for each in distinct)
             for document in rest:
+                if document in pruned:
+                    self._leave_pruned(document, reading)
+                    continue
                 setting = Setting(reading.origin, ids[document.id] > 1, urls[document.id, document.url] > 1)
                 self._place(document, reading, setting)
+
+    def _pruned(self, documents: list[Document]) -> set[Document]:
+        if not self.store.was_pruned:
+            return set()
+        keys = {each: (revisions.item_key(each), revisions.version_key(each)) for each in documents}
+        found = self.store.pruned_keys(key for both in keys.values() for key in both)
+        return {each for each, both in keys.items() if not found.isdisjoint(both)}
+
+    def _leave_pruned(self, document: Document, reading: Reading) -> None:
+        self.report.unchanged_records += 1
+        if reading.keys:  # another item has led to its text, and must not have the page fetched at every poll
+            write_tombstone(self.writer.collection, self.writer.bulk, document, reading.keys)
 
     def _look_up(self, pending: list[_Pending]) -> None:
         writer, store, candidates = self.writer, self.store, self.candidates

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from .delivery import mark_delivered
     from .digests import make_digest
     from .dossiers import dossier
+    from .pruning import prune_stream
     from .tracking import add_entities
     from .updates.claims import decide_claim, find_updates
     from .updates.refresh import refresh_entities
@@ -21,6 +22,7 @@ __all__ = [
     "judge_suggestion",
     "make_digest",
     "mark_delivered",
+    "prune_stream",
     "refresh_entities",
     "suggest_facts",
 ]
@@ -30,6 +32,7 @@ __getattr__ = on_demand(
         "delivery": "mark_delivered",
         "digests": "make_digest",
         "dossiers": "dossier",
+        "pruning": "prune_stream",
         "tracking": "add_entities",
         "updates.claims": "decide_claim find_updates",
         "updates.refresh": "refresh_entities",

@@ -100,6 +100,8 @@ FIELDS: dict[str, dict[str, Json]] = {
         "chunks": _INTEGER,  # only in a model's head
         "data": {"type": "binary"},  # only in its chunks
     },
+    # Last, so that an export beside a prune has either a document or its tombstone.
+    "tombstones": {"keys": {"type": "keyword", "doc_values": False}},
 }
 TRACKED: Json = {"term": {"kind": "tracked"}}  # of the records in `entities`, those that users follow
 WITH_VECTORS = ("stream", "sentences", "entities", "values")

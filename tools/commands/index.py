@@ -99,6 +99,37 @@ def status(context: typer.Context, as_json: AsJson = False) -> None:
 
 
 @app.command()
+def prune(
+    context: typer.Context,
+    before: Annotated[str, typer.Option(metavar="TIME", help="Only documents dated before this: 90d, or ISO 8601.")],
+    yes: Annotated[bool, typer.Option("--yes", help="Delete them. Without it, they are only shown.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Delete old documents that name no tracked entity and have no rating, mark or decision.
+
+    They are not loaded again, and an entity that is added later will not find them.
+
+    Example: byname index prune --before 90d
+    """
+    from ...indexer.formats.times import iso
+    from ...scoring.pruning import prune_stream
+
+    report = prune_stream(collection_of(context), before, delete=yes)
+    if as_json:
+        return print_json(vars(report) | {"before": iso(report.before), "dry_run": not yes})
+    done = "Deleted" if yes else "Would delete"
+    say(f"{done} {report.deleted:,} of the {report.deleted + report.kept:,} documents before {iso(report.before)}.")
+    for source, count in report.sources.most_common(10):
+        say(f"  {count:>11,}  {source or '(no source)'}")
+    if report.latest:
+        say("The latest of them:")
+    for headline in report.latest:
+        say(f"  {headline}")
+    if report.deleted and not yes:
+        say("Nothing was deleted. Add --yes to do it.")
+
+
+@app.command()
 def drop(
     context: typer.Context,
     yes: Annotated[bool, typer.Option("--yes", help="Confirm.")] = False,
