@@ -11,6 +11,8 @@ from .. import limits
 from ..errors import InputError
 from ..records import Document, Skipped
 from ..web.fetch import Fetched, is_url, shown_url
+from ..web.urls import unwrapped
+from .authors import without_address
 from .html import plain_text
 from .ids import feed_item_id
 from .items import Warnings, absolute, feed_time, joined
@@ -26,6 +28,9 @@ FEED_START = re.compile(
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
 # feedparser lets a picture's title, link and caption take the place of the item's own.
 _IMAGE = re.compile(rb"<image(?:\s[^<>]*)?(?<!/)>(?>(?:[^<]++|<(?!/?(?:image|item|entry)\b))*)</image>")
+# feedparser knows only short endings of mail addresses, and leaves the rest in the name. So it is shown none.
+_AUTHOR = re.compile(rb"(<(?:author|dc:creator)>(?:\s*<!\[CDATA\[)?)([^<]*)")
+_AT = "\ue000"
 _SIDE_TEXT = re.compile(
     rb"<(/?)(?:media:(?:description|text)|itunes:(?:summary|subtitle)|dc:description)(?:\s[^<>]*?)?(/?)>"
 )
@@ -56,8 +61,18 @@ def read_feed(
         if link == guid and not is_url(link) and not any(each.get("href") == link for each in entry.get("links", [])):
             link = ""  # feedparser takes any id for a link
         link = absolute(link, fetched.url if fetched else "", *own, home)
+        # The id is made of the item as the feed writes it, so it stays the same however the item is tidied.
         id = feed_item_id(guid, link, home, source, title, body)
-        yield Document(id, feed_time(_dates(entry), dates, warn), title, body, source, link, _author(entry))
+        url = unwrapped(link, title)
+        outlet = _outlet(entry)
+        if outlet:
+            title = re.sub(rf"(?<=\S) [-–—|] {re.escape(outlet)}$", "", title)
+        elif url != link:
+            outlet = (urlsplit(url).hostname or "").removeprefix("www.")
+        author = _author(entry) or _author(entry.get("source") or {})
+        if not author and feed.version.startswith("atom"):  # RFC 4287, 4.2.1
+            author = _author(feed.feed)
+        yield Document(id, feed_time(_dates(entry), dates, warn), title, body, outlet or source, url, author)
     if cut_off:
         raise InputError(name, "is cut off. Fetch it again.")
     if feed.misread:
@@ -79,6 +94,7 @@ def _parse(content: bytes, fetched: Fetched | None) -> Any:
     decoding: dict[str, Any] = {}
     content = convert_to_utf8(headers, content, decoding)
     content = _IMAGE.sub(b"", content)
+    content = _AUTHOR.sub(lambda found: found[1] + found[2].replace(b"@", _AT.encode()), content)
     content = _SIDE_TEXT.sub(lambda tag: b"</content>" if tag[1] else b'<content type="html"%b>' % tag[2], content)
     # A stream, because feedparser would take bytes for the name of a file to open. It gets no base URL, because it
     # would resolve guids too, and those are ids.
@@ -99,6 +115,15 @@ def _dates(entry: Any) -> list[str]:
     return [date for date in dates if date and isinstance(date, str)]
 
 
+def _outlet(entry: Any) -> str:
+    """Who published an item that a search or an aggregator passes on. Bing has an element of its own."""
+    for name in (entry.get("news_source"), (entry.get("source") or {}).get("title")):
+        if isinstance(name, str) and name.strip():
+            return " ".join(plain_text(name).split())[: limits.NAME_CHARS]
+    return ""
+
+
 def _author(entry: Any) -> str:
-    names = (plain_text(author.get("name", "")) for author in entry.get("authors", []))
+    written = (author.get("name", "").replace(_AT, "@") for author in entry.get("authors", []))
+    names = (plain_text(without_address(name)) for name in written)
     return ", ".join(dict.fromkeys(filter(None, names)))[: limits.NAME_CHARS]

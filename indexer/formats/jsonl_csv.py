@@ -173,10 +173,10 @@ def _time(record: Record, keys: dict[str, list[str]]) -> str:
 
 def _body(record: Record, keys: dict[str, list[str]], warn: Warnings) -> str:
     texts = [plain_text(record[key]) for key in keys["summary"] + keys["body"]]
-    # An article under a heading that we don't know must not be lost.
-    known = max((len(record[key]) for key in keys["body"]), default=0) if keys["other"] else 0
+    # Prose under a heading that we don't know may hold the only mention. Beside a known body, a few words are a label.
+    least_words = 12 if any(record[key] for key in keys["body"]) else 4
     for key in keys["other"]:
-        if len(record[key]) > known and _is_prose(record[key], 12 if known else 4):
+        if _is_prose(record[key], least_words):
             warn(f"column {key}", f"{key[:60]!r} is read as part of the body. To choose, add --column body=HEADING.")
             texts.append(plain_text(record[key]))
     return texts[0] if len(texts) == 1 else joined(texts)

@@ -5,11 +5,14 @@ import unicodedata
 import warnings
 from contextlib import suppress
 from copy import copy
+from html import escape
 from typing import Any, NamedTuple
 
 from .. import limits
 from ..errors import BynameError
+from ..formats.authors import is_organisation
 from ..formats.times import DAY, TimeError, parse_time
+from .passages import is_links, shown_text, with_lost_passages
 from .urls import canonical_url
 
 # trafilatura imports this module for its own downloads, which are not used.
@@ -55,7 +58,11 @@ _PUBLISHED = (
     "//meta[@property='article:published_time' or @name='article:published_time']/@content",
     "//meta[@itemprop='datePublished' or @name='pubdate' or @name='parsely-pub-date' or @name='date']/@content",
     "//time[@itemprop='datePublished' or @pubdate]/@datetime",
+    "//*[@itemprop='datePublished']/@content",
 )
+_BYLINE = re.compile(r"(?<!up)date|time|publish|posted|byline|meta", re.I)
+_HOME = re.compile(r"(?:https?:)?//[^/]+/?|/(?:index\.\w+)?")
+_SEPARATOR = re.compile(r" ?[|»] ?| (?:[-–—·•]+|::) ")
 
 
 class Article(NamedTuple):
@@ -95,13 +102,16 @@ def extract_article(content: bytes, url: str = "", content_type: str = "", stubs
             "string(//meta[@property='og:url']/@content)"
         )
         data = " ".join(tree.xpath("//script[@type='application/ld+json']/text()"))
+        beside = tree.xpath("//article[.//h1]//aside//time[@itemprop='datePublished' or @pubdate]/@datetime")
         _drop_other_stories(tree)
-        time = _published(tree, data, url or claimed)
         about = extract_metadata(tree, url or None, extensive=False)
         title = _headline(tree, about.title or "", about.sitename or "")
-        body = _body(tree, title, stubs, bool(re.search(r'"isAccessibleForFree"\s*:\s*"?false', data, re.I)))
+        time = _published(tree, data, url or claimed) or _byline_time(tree, title) or _first_time(beside)
+        body = _body(tree, title, stubs, data)
         body = _with_standfirst(tree, about.description or "", title, body)
-        return Article(title, body, _author(about.author), canonical_url(url, claimed, title), time)
+        return Article(
+            title, body, _author(tree, about.author or "", data), canonical_url(url, claimed, title, body), time
+        )
     except ArticleError:
         raise
     except Exception as error:  # the parsers fail in many ways, and one odd page must not end a load
@@ -111,6 +121,10 @@ def extract_article(content: bytes, url: str = "", content_type: str = "", stubs
 def _headline(tree: Any, title: str, site: str) -> str:
     """trafilatura leaves the site's name where a section's is beside it, or where the page does not state it."""
     title = " ".join(title.split())
+    parts = _SEPARATOR.split(" ".join(tree.xpath("string(//title)").split()))
+    logos = (link for link in tree.xpath("//h1//a[@href] | //a[@href][.//h1]") if _HOME.fullmatch(link.get("href")))
+    if title == site or title in map(shown_text, logos):  # the site's name was taken for the headline
+        title = max((part for part in parts if part not in title), key=len, default=title)
     for node in tree.xpath("//h1 | //h2")[:20]:
         shown = " ".join(node.text_content().split())
         if len(shown) > len(title) / 2 and re.match(rf"{re.escape(shown)}(?: ?[|»] ?| [-–—·]+ )", title):
@@ -132,8 +146,22 @@ def _with_standfirst(tree: Any, description: str, title: str, body: str) -> str:
     return body
 
 
-def _author(names: str | None) -> str:
-    return (names or "").replace("; ", ", ")[: limits.NAME_CHARS]
+def _author(tree: Any, found: str, data: str) -> str:
+    """trafilatura takes every author for a person: it cuts a name at "of" and parts it at "and"."""
+    stated = " ".join(tree.xpath("string(//meta[@name='author']/@content)").split())
+    linked = re.findall(r'"name"\s*:\s*"([^"\\]+)"', data) if found else []
+    for name in (stated, *linked):
+        if is_organisation(name) and name.casefold().startswith(found.split("; ")[0].casefold()):
+            return name[: limits.NAME_CHARS]
+    return found.replace("; ", ", ")[: limits.NAME_CHARS]
+
+
+def _first_time(texts: list[str]) -> int | None:
+    for text in texts:
+        with suppress(TimeError):
+            if (time := parse_time(text)) > DAY:
+                return time
+    return None
 
 
 def _published(tree: Any, data: str, url: str) -> int | None:
@@ -141,14 +169,47 @@ def _published(tree: Any, data: str, url: str) -> int | None:
     from htmldate import find_date
 
     stated = [text for path in _PUBLISHED for text in tree.xpath(path)[:1]]
-    for text in (*stated[:1], *re.findall(r'"datePublished"\s*:\s*"([^"]+)"', data)[:1], *stated[1:]):
-        with suppress(TimeError):
-            if (time := parse_time(text)) > DAY:
-                return time
+    if time := _first_time([*stated[:1], *re.findall(r'"datePublished"\s*:\s*"([^"]+)"', data)[:1], *stated[1:]]):
+        return time
     head = tree.makeelement("html")
     head.extend(map(copy, tree.xpath("//meta")))
     day = find_date(head, extensive_search=False, original_date=True, url=url or None)
     return parse_time(day) if day else None
+
+
+def _byline_time(tree: Any, title: str) -> int | None:
+    """The date that stands by the headline. One further off may be today's, or another story's."""
+    from htmldate import find_date
+
+    headings = [node for node in tree.iter("h1", "h2") if (text := shown_text(node)) and text in title]
+    headline = max(headings, key=lambda node: len(shown_text(node)), default=None)
+    if headline is None:
+        return None
+    above = headline.xpath("ancestor::article[1]/descendant::*[position() < 30]")
+    below = headline.xpath("following::*[position() < 80]")
+    near = [
+        node for node in dict.fromkeys([*above, *below]) if node.tag == "time" or _BYLINE.search(node.get("class", ""))
+    ]
+    near = [node for node in near if not _is_listed(node)]
+    near.sort(key=_is_update)
+    if time := _first_time([node.get("datetime") or shown_text(node) for node in near if node.tag == "time"]):
+        return time
+    for node in near:
+        if len(text := shown_text(node)) < 120 and re.search(r"\b(?:19|20)\d\d\b", text):
+            line = f"<html><body><p class='date'>{escape(text)}</p></body></html>"
+            if not re.search(r"\d/\d", text) and (day := find_date(line, original_date=True)):  # 01/02 is ambiguous
+                return parse_time(day)
+    return None
+
+
+def _is_listed(node: Any) -> bool:
+    """Whether it stands in a table of facts, a comment, or an entry that links to another story."""
+    entry = "ancestor::*[self::li or self::article][1][not(.//h1)][.//a[string-length(normalize-space()) > 30]]"
+    return node.xpath(f"boolean(ancestor::table[not(.//h1)] | ancestor::*[@id='comments'] | {entry})")
+
+
+def _is_update(time: Any) -> bool:
+    return re.search("updat|modif", f"{time.get('class')} {time.get('itemprop')} {time.text}", re.I) is not None
 
 
 def _drop_other_stories(tree: Any) -> None:
@@ -162,28 +223,26 @@ def _drop_other_stories(tree: Any) -> None:
         text = node.text_content().strip()
         if len(text) < 300 and (label := _POINTER.match(text)):
             if label.end() < len(text):
-                if _is_links(node, label.end()):
+                if is_links(node, label.end()):
                     node.drop_tree()
                 continue
-            while (following := node.getnext()) is not None and _is_links(following):
+            while (following := node.getnext()) is not None and is_links(following):
                 following.drop_tree()
             node.drop_tree()
 
 
-def _is_links(node: Any, label_chars: int = 0) -> bool:
-    linked = sum(len("".join(link.text_content().split())) for link in node.iter("a"))
-    return linked > 0.6 * (len("".join(node.text_content().split())) - label_chars)
-
-
-def _body(tree: Any, title: str, stubs: bool, for_subscribers: bool) -> str:
+def _body(tree: Any, title: str, stubs: bool, data: str) -> str:
     paragraphs = _paragraphs(tree, fast=True)
     if sum(map(len, paragraphs)) < STUB_CHARS:  # the slower methods know more layouts
         paragraphs = _paragraphs(tree, fast=False)
+    live = "LiveBlogPosting" in data or re.search(r"(?i)\blive(?:blog|ticker)?\b", title) is not None
+    paragraphs = with_lost_passages(tree, paragraphs, live)
     paragraphs = paragraphs[1:] if paragraphs[:1] == [title] else paragraphs
     if sum(map(len, paragraphs)) < 4 * STUB_CHARS:
         walls = [reason for reason, words in _WALLS.items() if any(map(words.search, paragraphs))]
         rest = [each for each in paragraphs if not any(_WALLS[reason].search(each) for reason in walls)]
-        walls = walls or ["paywall"] * for_subscribers
+        if not walls and re.search(r'"isAccessibleForFree"\s*:\s*"?false', data, re.I):
+            walls = ["paywall"]
         # The rest of a demand speaks to the reader, too.
         story = [each for each in rest if not re.search(r"(?i)\b(?:your?|cookies|subscri\w+)\b", each)]
         if walls and sum(map(len, story)) < STUB_CHARS:

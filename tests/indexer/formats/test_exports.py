@@ -183,3 +183,9 @@ def test_a_file_cut_anywhere_loses_no_row_and_gives_no_half_row(read, kind, size
 def test_other_files_cannot_be_resumed(tmp_path, content):
     (tmp_path / "input").write_bytes(content)
     assert not can_resume(tmp_path / "input")
+
+
+def test_prose_under_an_unknown_heading_is_kept_beside_a_longer_body(read):
+    box = "The harbour master, Tova Lindqvarn, has held the post since the great flood."
+    body = "The board met on Tuesday to settle who will pay for the new sea wall, after a winter of floods."
+    assert read([{"date": AT, "body": body, "fact_box": box, "desk": "Local news"}])[0].body == f"{body}\n\n{box}"

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from byname.indexer.formats.times import iso
 from byname.indexer.stream import index_stream
 from byname.retrieval import search
+from byname.retrieval.documents import find_document
 
 LIST = Path(__file__).parents[4] / "shared/data/input-cases/cases.jsonl"
 CASES = {case["name"]: case for case in map(json.loads, LIST.read_text().splitlines())} if LIST.exists() else {}
@@ -22,4 +24,7 @@ def test_case(data, collection, name):
     assert (report.indexed, report.faults) == (case["indexed"], [])
     hits = search(collection, case["search"]).hits
     assert len(hits) == case["hits"]
-    assert all(getattr(hits[0], field) == case[field] for field in ("time", "url") if field in case)
+    if wanted := {field: case[field] for field in ("time", "url", "title", "source", "author") if field in case}:
+        document = find_document(collection, hits[0].id)
+        found = document._asdict() | {"time": iso(document.time)}
+        assert {field: found[field] for field in wanted} == wanted
