@@ -22,6 +22,21 @@ _VALUE_CLASSES = {
     "profession": {"Q28640", "Q12737077"},  # profession, occupation
     "nationality": {"Q3624078", "Q3024240"},  # sovereign state, historical country
 }
+# Denmark and the Netherlands are no sovereign states on Wikidata. Their citizens are those of the two kingdoms.
+_KINGDOMS = {"Q35": "Q756617", "Q55": "Q29999"}
+
+# A site's id keeps the code under which its Wikipedia began.
+_FIRST_CODES = {
+    "be-tarask": "be-x-old",
+    "gsw": "als",
+    "lzh": "zh-classical",
+    "nan": "zh-min-nan",
+    "nb": "no",
+    "rup": "roa-rup",
+    "sgs": "bat-smg",
+    "vro": "fiu-vro",
+    "yue": "zh-yue",
+}
 
 # Wikidata has thousands of classes, and climbing them costs a request a step. So the commonest are listed, and the
 # rest are told by properties that only one kind has. The first line that fits decides.
@@ -114,12 +129,13 @@ class PersonItem(NamedTuple):
 
 def person_items(home: Path, titles: Iterable[str], language: str = "en") -> dict[str, PersonItem]:
     """The items of those titles that are articles about one human. A redirect is not followed: it may lead anywhere."""
-    site, api, found = f"{check_language(language).replace('-', '_')}wiki", _api(home), {}
+    language, api, found = check_language(language), _api(home), {}
+    site = f"{_FIRST_CODES.get(language, language).replace('-', '_')}wiki"
     for batch in batches(sorted({title for title in titles if "|" not in title})):
         for item in api.get(sites=site, titles=batch, props="claims|sitelinks", sitefilter=site)["entities"].values():
             if HUMAN in _classes(item) and site in item["sitelinks"]:
                 stated = {
-                    (relation, statement["mainsnak"]["datavalue"]["value"]["id"])
+                    (relation, _state(statement["mainsnak"]["datavalue"]["value"]["id"]))
                     for relation, property in RELATIONS.items()
                     for statement in item["claims"].get(property, [])
                     if statement["mainsnak"]["snaktype"] == "value"
@@ -140,8 +156,12 @@ def value_items(home: Path, relation: str, value: str, language: str = "en") -> 
         others = sorted({each for some in classes.values() if wanted.isdisjoint(some) for each in some})
         read = (pair for batch in batches(others) for pair in api.get(ids=batch, props="claims")["entities"].items())
         wanted = wanted | {id for id, item in read if any(each["id"] in wanted for each in _values(item, SUBCLASS_OF))}
-    fitting = [id for id in matches if classes[id] & wanted]
-    return [id for id in fitting if matches[id]["type"] == "label"] or fitting
+    fitting = [id for id in matches if classes[id] & wanted or (relation == "nationality" and id in _KINGDOMS)]
+    return list(dict.fromkeys(map(_state, [id for id in fitting if matches[id]["type"] == "label"] or fitting)))
+
+
+def _state(id: str) -> str:
+    return _KINGDOMS.get(id, id)
 
 
 def _classes(item: Json) -> set[str]:

@@ -27,7 +27,8 @@ def wikidata(monkeypatch):
         wikidata.add("Q13", "designer", ["architect"], P31=PROFESSION)
         wikidata.add("Q20", "sculptor", P31=PROFESSION)
         wikidata.add("Q21", "sculptor", P31=PROFESSION)
-        wikidata.add("Q35", "Kingdom of Denmark", ["Denmark"], P31=STATE)
+        wikidata.add("Q35", "Denmark", P31=["Q66724388"])  # a country within the kingdom
+        wikidata.add("Q756617", "Kingdom of Denmark", ["Denmark"], P31=STATE)
         monkeypatch.setenv("BYNAME_WIKIPEDIA_URL", wikipedia.url)
         monkeypatch.setenv("BYNAME_WIKIDATA_URL", wikidata.url)
         yield wikidata
@@ -51,12 +52,25 @@ def test_from_one_added_name_to_statements(collection, byname, wikidata, tmp_pat
 
 def test_items_are_told_by_exact_name_and_class(wikidata, tmp_path):
     assert value_items(tmp_path, "profession", "Architect") == ["Q10"]
-    assert value_items(tmp_path, "nationality", "Denmark") == ["Q35"]
+    assert value_items(tmp_path, "nationality", "Denmark") == ["Q756617"]
+    wikidata.add("Q55", "Netherlands", P31=["Q15304003"])
+    wikidata.add("Q22", "England", P31=["Q3336843"])
+    assert value_items(tmp_path, "nationality", "Netherlands") == ["Q29999"]
+    assert value_items(tmp_path, "nationality", "England") == []
     assert value_items(tmp_path, "nationality", "Architect") == []
     wikidata.add("Q40", "composer", P31=[wikidata.add("Q41", "musical profession", P279=PROFESSION)])
     assert value_items(tmp_path, "profession", "Composer") == ["Q40"]
     wikidata.articles["enwiki", "Architect"] = "Q11"
     assert list(person_items(tmp_path, ["Architect", "Ida Brandt", "Nobody", "A|Ida Brandt"])) == ["Ida Brandt"]
+
+
+@pytest.mark.parametrize(
+    ("language", "site"),
+    [("be-tarask", "be_x_oldwiki"), ("zh-min-nan", "zh_min_nanwiki"), ("yue", "zh_yuewiki"), ("nb", "nowiki")],
+)
+def test_a_wikipedia_is_asked_for_by_its_site_id(wikidata, tmp_path, language, site):
+    wikidata.articles[site, "Ida"] = "Q1"
+    assert person_items(tmp_path, ["Ida"], language)["Ida"].id == "Q1"
 
 
 def test_nothing_is_guessed_or_repeated(collection, wikidata):
