@@ -53,13 +53,15 @@ def with_lost_passages(tree: Any, paragraphs: list[str], live: bool) -> list[str
         return node is None or is_foreign(node.getparent()) or _stands_apart(node)
 
     def belongs(node: Any) -> bool:
+        if is_foreign(node.getparent()):
+            return False
         holder = next(node.iterancestors(*_LISTS), node) if "li" in (node.tag, node.getparent().tag) else node
         container = _setting(holder.getparent())
         is_paragraph = holder.tag not in (*_LISTS, *_HEADINGS)
         alike = (container, _kind(node)) in settings if is_paragraph else container in containers
         if not (alike or (node.tag != "div" and posts and not posts.isdisjoint(node.iterancestors()))):
             return False
-        if is_foreign(node):
+        if _stands_apart(node):
             return False
         if holder.tag in _LISTS:
             return not is_links(holder)
