@@ -11,6 +11,7 @@ from .formats.ids import id_stem, is_derived
 from .formats.times import DAY, UNDATED, stream_id_time
 from .records import Document
 from .web.urls import clean_url
+from .wording import share
 
 BEARERS = 5  # of one key, so that an id which thousands of stories share is still quick to look up
 LONG_TEXT = 100  # characters; shorter texts are often alike by chance
@@ -110,12 +111,38 @@ def _letters(text: str) -> str:
     return re.sub(r"\W+", "", text[:20_000].casefold())
 
 
+def _runs(letters: str) -> set[str]:
+    return {letters[at : at + 8] for at in range(max(len(letters) - 7, 1))}
+
+
 def _likeness(one: str, other: str) -> float:
     """The Jaccard index of their runs of eight letters."""
     if one == other:
         return 1.0
-    ours, theirs = ({text[at : at + 8] for at in range(max(len(text) - 7, 1))} for text in (one, other))
+    ours, theirs = _runs(one), _runs(other)
     return len(ours & theirs) / len(ours | theirs)
+
+
+def overlaps(one: str, other: str) -> bool:
+    """Whether most of the shorter text is in the longer one."""
+    ours, theirs = _letters(one), _letters(other)
+    shorter, longer = sorted((_runs(ours), _runs(theirs)), key=len)
+    return bool(ours and theirs) and len(shorter & longer) >= 0.7 * len(shorter)
+
+
+def reuses_link(new: Document, old: Document) -> bool:
+    """Whether a record that has no id but its link tells another story than the document at that link."""
+    address = page_address(new.url) if new.time != old.time else ""
+    if not address or page_address(new.id) != address or not (new.title or new.body) or not (old.title or old.body):
+        return False
+    same_text = overlaps(new.body, old.body)
+    same_title = bool(new.title) and _letters(new.title) == _letters(old.title)
+    reworded = max(share(new.title, old.title), share(old.title, new.title)) >= 0.75
+    if new.time == UNDATED or abs(new.time - old.time) < DAY // 2:
+        return not (same_text or same_title or reworded)
+    if same_title or not (new.title and old.title):
+        return not (same_text or (same_title and not (new.body and old.body)))
+    return not (same_text and reworded and min(len(new.body), len(old.body)) >= LONG_TEXT)
 
 
 class _Comparison:
@@ -152,6 +179,8 @@ def revises(new: Document, stored: Stored, setting: Setting) -> bool:
         return True
     old, seen = stored.document, _Comparison(new, stored)
     same_origin, same_source = stored.origin == setting.origin, new.source == old.source
+    if seen.same_page and reuses_link(new, old):
+        return False
     if seen.same_page and not setting.shared_url:
         return True
     if id_stem(new.id) != new.id and not old.id.startswith(new.id):  # another feed, or this one under another name

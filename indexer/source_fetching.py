@@ -65,6 +65,7 @@ class Fetching:
     def __init__(self) -> None:
         self._feeds, self._searches, self._pages = Lanes(FEEDS, FEEDS_OF_A_HOST), Lanes(SEARCHES, 1), Lanes(PAGES, 1)
         self._articles, self._results = Articles(), queue.SimpleQueue[Result]()
+        self.hosts = self._articles.hosts
         self._closed, self._lock = threading.Event(), threading.Lock()
         self._by_page: dict[str, list[tuple[Teaser, str]]] = {}
         self._silent: Counter[str] = Counter()
@@ -122,11 +123,14 @@ class Fetching:
             if source.kind == "search" and not self._await_turn(host_of(url)):
                 return
             self._results.put(answer := _ask(source, url, state, trusted))
-            errors += [answer.error] * bool(answer.error)
+            if answer.error:
+                errors.append(answer.error)
             answered = answered or not answer.error or bool(answer.records)
             if answer.refused:
                 break
-        error = errors[0] + f" So did {len(errors) - 1} more names." * (len(errors) > 1) if errors else ""
+        error = errors[0] if errors else ""
+        if len(errors) > 1:
+            error += f" So did {len(errors) - 1} more names."
         pause = answer.retry_after + time.time() - began if answer and answer.retry_after else 0
         self._results.put(Polled(source, began, error, not answered or bool(answer and answer.refused), pause))
 

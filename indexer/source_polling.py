@@ -13,7 +13,8 @@ from urllib.parse import quote
 
 from . import ledger
 from .collection import Collection
-from .feed_items import Item, Stories, is_teaser, new_items, with_own_pages
+from .feed_items import Item, Stories, new_items, with_own_pages
+from .formats.times import HOUR
 from .loads import origin_of
 from .records import Document
 from .settings import WHOLE
@@ -25,18 +26,24 @@ from .source_store import (
     Subscription,
     Teaser,
     read_health,
+    read_pauses,
     sources_stamp,
     subscriptions,
     waiting_teasers,
     write_health,
+    write_pauses,
     write_teasers,
 )
 from .state import read_state
 from .stream import Loader, index_stream, loading
-from .web.articles import Article, ArticleError
+from .web.articles import HOME_PAGE, Article, ArticleError
 from .web.fetch import shown_url
+from .web.hosts import WAITS
 
-TRIES = 5  # for a page whose failure may pass
+TRIES = 10  # for a page whose failure may pass
+QUICK_TRIES = 5  # of them, one at each poll; the others come after 1, 2, 4, 8 and 16 hours
+NOT_THE_ARTICLE = "not the article"
+NOT_YET = ("answered 404", HOME_PAGE, "no article", NOT_THE_ARTICLE)  # a feed can be ahead of its site
 GATHER_SECONDS = 1.0
 RELOAD_SECONDS = 60  # another command may have polled, or been killed with teasers in hand
 
@@ -85,6 +92,7 @@ class Poller:
         self.sources, self.health, self.teasers = sources, health, teasers
         self._started = {id: at for id, at in self._started.items() if id in health and health[id].next_poll}
         self._stamp, self._loaded = stamp, time.time()
+        self.fetching.hosts.restore(read_pauses(self.collection))
         self._fetch([teaser for teaser in teasers.values() if not teaser.kept])
 
     def start(self, everything: bool = False) -> None:
@@ -104,7 +112,8 @@ class Poller:
         self._local = [source for source in due if not source.on_the_web]
         self._started |= {source.id: now for source in due}
         ids = {source.id for source in due}
-        self._fetch([each for each in self.teasers.values() if each.source in ids and each.due <= now])
+        ready = [each for each in self.teasers.values() if each.due <= now and (each.waiting or each.source in ids)]
+        self._fetch(sorted(ready, key=lambda each: each.tries))  # a page that fails must not take every turn
 
     def store(self, wait: float) -> None:
         """Store what has come, or else what comes within `wait` seconds."""
@@ -149,6 +158,7 @@ class Poller:
             with loading(self.collection) as loader:
                 teasers = self._load(loader, answers, pages, health, new)
             write_teasers(self.collection, teasers)
+            write_pauses(self.collection, self.fetching.hosts.changed_pauses())
         ledger.record(self.collection, [answer.state for answer in answers if answer.state])
         for id in (+new).keys() & health.keys():
             health[id].items, health[id].last_new_item = health[id].items + new[id], int(time.time())
@@ -175,13 +185,18 @@ class Poller:
         stories = Stories(loader.writer, fetched + fresh)
         teasers: dict[str, Teaser | None] = {}
         for page, item in zip(pages, fetched, strict=True):
-            is_new = stories.add(item)
+            is_new = False
+            if item.article and not stories.is_article(item):
+                is_new = stories.add(item._replace(article=None), refused=item.text_keys)
+                page = page._replace(article=ArticleError(NOT_THE_ARTICLE))
+            elif item.article or not page.teaser.kept:
+                is_new = stories.add(item)
             new[page.teaser.source] += is_new
             teasers[page.teaser.key] = self._count(page, is_new, health[page.teaser.source])
         for item in fresh:
             source = read[item]
             teaser = Teaser(source.id, item.teaser)
-            if not (source.full_text and is_teaser(item.teaser)) or stories.has_article(item):
+            if not source.full_text or stories.has_article(item):
                 new[source.id] += stories.add(item)
             elif teaser.key not in self.teasers and teaser.key not in teasers:
                 teasers[teaser.key] = teaser
@@ -208,11 +223,17 @@ class Poller:
             return None
         self.report.teasers += not teaser.kept
         health.teasers += is_new
+        due = time.time() + (error.retry_after or 0)
+        if error.reason in WAITS:
+            return teaser._replace(due=due, waiting=True)
         health.last_article_error = f"{shown_url(teaser.document.url)[:200]}: {error.reason}."
         # A page that was not asked for counts a little, so that a dead host's teasers do not wait for ever.
         tries = teaser.tries + (1 if page.asked else 0.25)
-        again = teaser._replace(tries=tries, due=time.time() + (error.retry_after or 0))
-        return again if error.passing and tries < TRIES else None
+        if tries >= TRIES or not (error.passing or error.reason in NOT_YET):
+            return None
+        if tries >= QUICK_TRIES:
+            due = max(due, time.time() + HOUR * 2 ** (tries - QUICK_TRIES))
+        return teaser._replace(tries=tries, due=due, waiting=False)
 
     def _note(self, poll: Polled, health: Health) -> None:
         self.report.polled += 1

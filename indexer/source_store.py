@@ -1,6 +1,7 @@
 """The stored sources, their health and their waiting teasers, as records of the collection's state."""
 
 import secrets
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -11,9 +12,10 @@ from .formats.times import HOUR
 from .records import Document
 from .revisions import item_key
 from .state import all_state, read_state, write_state
+from .web.hosts import Pause
 
 Kind = Literal["feed", "search", "folder", "file"]
-SOURCES, HEALTH, _TEASERS, _STAMP = "source", "source health", "teaser", "sources"
+SOURCES, HEALTH, _TEASERS, _STAMP, _PAUSES = "source", "source health", "teaser", "sources", "host pause"
 NAME = "{name}"
 LONGEST_BACKOFF = 6 * HOUR
 
@@ -48,7 +50,8 @@ class Teaser(NamedTuple):
     source: str
     document: Document
     tries: float = 0
-    due: float = 0  # the page's host has asked for a pause until then
+    due: float = 0  # its page is not asked for before then
+    waiting: bool = False  # for its host's turn, and not for the next poll
 
     @property
     def key(self) -> str:
@@ -57,7 +60,7 @@ class Teaser(NamedTuple):
     @property
     def kept(self) -> bool:
         """Whether it is stored as it is meanwhile."""
-        return self.tries > 0
+        return self.tries > 0 or self.waiting
 
 
 @dataclass
@@ -104,6 +107,17 @@ def waiting_teasers(collection: Collection) -> dict[str, Teaser]:
 def write_teasers(collection: Collection, teasers: Mapping[str, Teaser | None]) -> None:
     records = {key: each and each._asdict() | {"document": list(each.document)} for key, each in teasers.items()}
     write_state(collection, _TEASERS, records)
+
+
+def read_pauses(collection: Collection) -> dict[str, Pause]:
+    return {host: Pause(**each) for host, each in all_state(collection, _PAUSES).items()}
+
+
+def write_pauses(collection: Collection, pauses: Mapping[str, Pause]) -> None:
+    """Those that have ended are deleted."""
+    now = time.time()
+    records = {host: each._asdict() if each.end > now else None for host, each in pauses.items()}
+    write_state(collection, _PAUSES, records)
 
 
 def sources_stamp(collection: Collection) -> str:

@@ -137,6 +137,40 @@ def test_robots_txt_is_asked_once_and_holds_for_redirects(site, articles):
     assert news.paths == ["/robots.txt", *["/a/open"] * 4, "/b"]
 
 
+@pytest.mark.parametrize(
+    ("group", "ours"),
+    [("by", False), ("b", False), ("bynames", False), ("byname-news", False), ("byname/1.0", True), ("BYNAME", True)],
+)
+def test_a_group_of_robots_txt_is_ours_by_its_whole_product_token(site, articles, group, ours):
+    news = site({"/robots.txt": Reply(f"User-agent: {group}\nDisallow: /a\n\nUser-agent: * # all\nDisallow: /b\n")})
+    forbidden, allowed = "ab" if ours else "ba"
+    assert failure(articles, f"{news.url}/{forbidden}", news.url) == ("forbidden by robots.txt", False)
+    assert articles.fetch(f"{news.url}/{allowed}", news.url).body
+
+
+def refresh(target, text="Redirecting"):
+    markup = f"""<html><head><meta http-equiv="Refresh" content="0; URL='{target}'"></head><body>{text}</body></html>"""
+    return PAGE._replace(body=markup)
+
+
+def test_a_page_that_is_only_a_refresh_is_followed_like_a_redirect(site, articles):
+    inner, whole = site(), page(head='<meta http-equiv="refresh" content="600; url=/other">')
+    pages = {"/a": refresh("wall"), "/b": refresh("/closed"), "/c": refresh(f"{inner.url}/a"), "/d": refresh("/e")}
+    pages |= {"/e": refresh("/d"), "/whole": PAGE._replace(body=whole)}
+    news = site(pages | {"/robots.txt": Reply("User-agent: *\nDisallow: /closed")})
+    assert articles.fetch(f"{news.url}/a", news.url).url == f"{news.url}/wall"
+    assert articles.fetch(f"{news.url}/whole", news.url).url == f"{news.url}/whole"
+    reasons = [failure(articles, f"{news.url}/{path}", news.url)[0] for path in "bcd"]
+    assert reasons == ["forbidden by robots.txt", "private address", "too many redirects"]
+    assert not inner.requests
+
+
+def test_redirects_within_a_host_share_one_turn(site, articles):
+    news = site({"/robots.txt": Reply("User-agent: *\nCrawl-delay: 60"), "/a": to("/b"), "/b": refresh("/c")})
+    assert articles.fetch(f"{news.url}/a", news.url).url == f"{news.url}/c"
+    assert failure(articles, f"{news.url}/d", news.url) == ("waiting for its turn", True)
+
+
 def test_an_unreachable_robots_txt_forbids_for_a_while(site, articles):
     news = site({"/robots.txt": Reply("", 500)})
     for _ in range(2):

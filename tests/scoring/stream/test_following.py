@@ -81,10 +81,11 @@ def test_links_to_one_canonical_page_are_one_document(collection, site):
 
 
 def test_stories_that_share_a_link_in_one_feed_stay_apart(collection, site):
-    page = site.page("live", "Live")
+    page = site.page("live", "Live", NAMED)
     items = [item(f"a:{number}", f"Mara Quill, day {number}", page) for number in range(4)]
     add_sources(collection, site.feed("a.xml", items[0]))
     seen = look(collection)
+    site.page("live", "Live", NAMED, "The second day began with rain.")
     site.feed("a.xml", items[1])
     seen += look(collection)
     site.feed("a.xml", *items)
@@ -92,16 +93,18 @@ def test_stories_that_share_a_link_in_one_feed_stay_apart(collection, site):
     assert site.asked("/live") == 2
 
 
-def test_no_page_is_fetched_for_a_whole_article_or_without_full_text(collection, site):
-    add_sources(collection, site.feed("a.xml", item("a:1", "Harbour", site.page("one", "Harbour"), f"{NAMED} " * 40)))
+def test_a_long_summary_gets_its_article_except_without_full_text(collection, site):
+    summary = "The harbour is silting up. " * 60
+    add_sources(collection, site.feed("a.xml", item("a:1", "Harbour", site.page("one", "Harbour", NAMED), summary)))
     add_sources(collection, site.feed("b.xml", item("b:1", "Mara Quill", site.page("two", "X"))), full_text=False)
     assert len(look(collection)) == 2
-    assert {request.path for request in site.requests} == {"/a.xml", "/b.xml"}
+    assert {request.path for request in site.requests} == {"/a.xml", "/b.xml", "/robots.txt", "/one"}
 
 
 def test_a_teaser_is_kept_and_only_a_passing_failure_is_tried_again(collection, site):
     add_entities(collection, "Tomas Reed", title_only=True)
     site.hooks["/busy"] = lambda request: Reply("", 500)
+    site.hooks["/gone"] = lambda request: Reply("", 410)
     busy = item("a:1", "Tomas Reed objects", site.page("busy", "Tomas Reed objects", NAMED))
     add_sources(collection, site.feed("a.xml", busy, item("a:2", "Mara Quill sails", f"{site.url}/gone")))
     assert look(collection) == [("a:1", "Tomas Reed"), ("a:2", "Mara Quill")]
