@@ -1,9 +1,7 @@
 """Fetching the article behind a feed's teaser."""
 
-import re
 from contextlib import suppress
 from typing import Self
-from urllib.parse import urljoin
 
 from .. import limits
 from .extraction import Article, ArticleError, extract_article, is_html
@@ -15,10 +13,8 @@ __all__ = ["Article", "ArticleError", "Articles"]
 
 HOST_SECONDS = 1.0
 REFRESHES = 3
-REFRESH_BYTES, REFRESH_CHARS = 65_536, 500  # a page with more markup, or more text, is not only a refresh
+REFRESH_BYTES, REFRESH_CHARS = 16_384, 500  # a page with more markup, or more text, is not only a refresh
 HOME_PAGE = "leads to a home page"
-
-_REFRESH = re.compile(r"""[\d.\s]+[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
 
 
 class Articles:
@@ -67,17 +63,13 @@ class Articles:
 
 def _refresh_target(page: Fetched) -> str:
     """Where a page leads that is only a `<meta http-equiv="refresh">`."""
-    from lxml import etree, html
+    from w3lib.html import get_meta_refresh, remove_tags, remove_tags_with_content
 
-    if len(page.content) > REFRESH_BYTES or b"refresh" not in page.content.lower():
+    if len(page.content) > REFRESH_BYTES:
         return ""
-    with suppress(etree.LxmlError, ValueError):
-        tree = html.document_fromstring(page.content)
-        etree.strip_elements(tree, "script", "style", with_tail=False)
-        if len(" ".join(tree.text_content().split())) > REFRESH_CHARS:
-            return ""
-        for meta in tree.iter("meta"):
-            if meta.get("http-equiv", "").lower() == "refresh" and (found := _REFRESH.match(meta.get("content", ""))):
-                target = without_password(urljoin(page.url, found[1].strip()))
-                return "" if target == page.url else target
+    markup = remove_tags_with_content(page.content.decode(errors="replace"), ["script", "style"])
+    with suppress(ValueError):
+        _, target = get_meta_refresh(markup, page.url, ignore_tags=())
+        if target and target != page.url and len(" ".join(remove_tags(markup).split())) <= REFRESH_CHARS:
+            return without_password(target)
     return ""

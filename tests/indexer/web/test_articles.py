@@ -159,6 +159,9 @@ def test_a_page_that_is_only_a_refresh_is_followed_like_a_redirect(site, article
     pages |= {"/e": refresh("/d"), "/whole": PAGE._replace(body=whole)}
     news = site(pages | {"/robots.txt": Reply("User-agent: *\nDisallow: /closed")})
     assert articles.fetch(f"{news.url}/a", news.url).url == f"{news.url}/wall"
+    for markup in ('<meta content="1;url=/wall" http-equiv="refresh">', "<meta http-equiv=refresh content='0; /wall'>"):
+        news.replies["/a"] = PAGE._replace(body=f"<noscript>{markup}</noscript>")
+        assert articles.fetch(f"{news.url}/a", news.url).url == f"{news.url}/wall"
     assert articles.fetch(f"{news.url}/whole", news.url).url == f"{news.url}/whole"
     reasons = [failure(articles, f"{news.url}/{path}", news.url)[0] for path in "bcd"]
     assert reasons == ["forbidden by robots.txt", "private address", "too many redirects"]

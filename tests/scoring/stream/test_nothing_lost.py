@@ -4,6 +4,7 @@ import json
 import lzma
 import time
 from collections import Counter
+from contextlib import closing
 from email.utils import formatdate
 from itertools import islice
 
@@ -202,6 +203,17 @@ def test_waiting_for_a_crawl_delay_is_no_failure_and_outlives_a_run(collection, 
         0,
         "",
     )
+
+
+def test_a_running_watch_takes_each_turn_without_waiting_for_a_poll(collection, site, monkeypatch):
+    monkeypatch.setattr("byname.indexer.web.hosts.WAIT_SECONDS", 0)
+    site.put("robots.txt", "User-agent: *\nCrawl-delay: 1")
+    items = [item(f"a:{n}", f"Heat {n}", site.page(f"p{n}", f"Heat {n}", f"Mara Quill won heat {n}.")) for n in (1, 2)]
+    add_sources(collection, site.feed("a.xml", *items), every="1h")
+    site.requests.clear()
+    with closing(watch_stream(collection)) as watching:
+        assert {hit.id for hit in islice(watching, 2)} == {"a:1", "a:2"}
+    assert site.asked("/a.xml") == 1
 
 
 def test_a_pause_that_a_site_asks_for_outlives_a_run(collection, site, clock):
