@@ -17,6 +17,7 @@ from .formats.times import DAY, UNDATED
 from .lanes import host_of
 from .records import Document
 from .revisions import (
+    FETCHED,
     LONG_TEXT,
     Stored,
     dated_like,
@@ -26,6 +27,7 @@ from .revisions import (
     page_address,
     reuses_link,
     search_keys,
+    with_paragraphs,
 )
 from .stream_writer import StreamWriter
 from .web.extraction import Article
@@ -37,7 +39,7 @@ SHARED_BY = 3  # items of one feed; a page that so many link to is no article of
 REDATED_BY = 3  # items; a feed that gives so many a new date, and none its old one, does so at every poll
 SOME, HALF, MOST = 1 / 3, 1 / 2, 0.7  # of a text's terms
 
-_FETCHED, _MERGED = key_id("fetched"), key_id("merged")
+_MERGED = key_id("merged")
 
 
 class Item(NamedTuple):
@@ -130,7 +132,7 @@ class Stories:
     def has_article(self, item: Item) -> bool:
         """Whether another item has brought its article. An item that has changed is fetched again."""
         story = self._story_of(item)
-        return story is not None and item.own_key not in story.keys and _FETCHED in story.keys
+        return story is not None and item.own_key not in story.keys and FETCHED in story.keys
 
     def is_article(self, item: Item) -> bool:
         """Whether its page bears it out, and is not what the site gave for other stories."""
@@ -172,14 +174,14 @@ class Stories:
         else:
             title = document.title if corrects and document.title else old.title
             headline = [] if _same_title(old._replace(title=title), document) else [document.title]
-            body = _with_paragraphs(old.body, [*headline, *document.body.split("\n\n")])
+            body = with_paragraphs(old.body, [*headline, *document.body.split("\n\n")])
             url = old.url if document.url == item.teaser.url else document.url
             new = old._replace(title=title, body=body, url=url, author=old.author or document.author)
         if new != old and not oversized(new):
             story.document, story.origin = new, item.origin
         keys += [item.feed_key, item.own_key]
-        if item.article or _FETCHED in story.keys:
-            keys.append(_FETCHED)
+        if item.article or FETCHED in story.keys:
+            keys.append(FETCHED)
         if not own or _MERGED in story.keys:
             keys.append(_MERGED)
         self._note_keys(story, set(keys) - set(story.keys))
@@ -240,7 +242,7 @@ def _is_earlier_story(story: Stored, item: Item) -> bool:
     """Whether the item's feed has used its link before, for this other story. Sometimes only the pages differ."""
     if item.own_key not in story.keys and story.document.id != item.teaser.id:
         return False
-    if item.article and _FETCHED in story.keys:
+    if item.article and FETCHED in story.keys:
         with_article = _completed(item)._replace(time=item.teaser.time, url=item.teaser.url)
         if reuses_link(with_article, story.document):
             return True
@@ -250,7 +252,7 @@ def _is_earlier_story(story: Stored, item: Item) -> bool:
 def _is_worse(new: Document, story: Stored) -> bool:
     """Whether a later version lacks part of the stored article."""
     old = story.document
-    if _FETCHED not in story.keys and len(old.body) < ARTICLE_CHARS:
+    if FETCHED not in story.keys and len(old.body) < ARTICLE_CHARS:
         return False
     return len(new.body) < len(old.body) or not overlaps(new.body, old.body)
 
@@ -262,7 +264,7 @@ def _completed(item: Item) -> Document:
         return teaser
     title = teaser.title or article.title
     headline = "" if article.title in title or title in article.title else article.title
-    body = _with_paragraphs(joined([teaser.body, article.body]), [headline])
+    body = with_paragraphs(joined([teaser.body, article.body]), [headline])
     dated = (
         article.time if teaser.time == UNDATED and article.time and article.time < time.time() + DAY else teaser.time
     )
@@ -270,12 +272,6 @@ def _completed(item: Item) -> Document:
         teaser.id, dated, title, body, teaser.source, _link(teaser, article), teaser.author or article.author
     )
     return teaser if oversized(whole) else whole
-
-
-def _with_paragraphs(body: str, paragraphs: list[str]) -> str:
-    known = set(body.split("\n\n"))
-    whole = joined([body, *(each for each in paragraphs if each not in known)])
-    return whole if len(whole) >= len(body) else f"{body}\n\n{whole}"  # `joined` took the body for a repeat
 
 
 def _same_title(one: Document, other: Document) -> bool:

@@ -8,13 +8,15 @@ from typing import NamedTuple
 from .collection import key_id
 from .formats.html import html_text
 from .formats.ids import id_stem, is_derived
+from .formats.items import joined
 from .formats.times import DAY, UNDATED, stream_id_time
 from .records import Document
-from .web.urls import clean_url
+from .web.urls import clean_url, unwrapped
 from .wording import share
 
 BEARERS = 5  # of one key, so that an id which thousands of stories share is still quick to look up
 LONG_TEXT = 100  # characters; shorter texts are often alike by chance
+FETCHED = key_id("fetched")  # among the keys of a document that has the text of its page
 
 _ADDRESS = re.compile(r"https?://(?:www\.)?([^/?#]+)(.*)", re.I | re.S)
 _TRACKING = re.compile(r"[?&]utm_\w+=[^&#]*")
@@ -78,6 +80,20 @@ def dated_like(new: Document, old: Document) -> Document:
     return new._replace(time=old.time) if new.time == UNDATED else new
 
 
+def with_paragraphs(body: str, paragraphs: list[str]) -> str:
+    known = set(body.split("\n\n"))
+    whole = joined([body, *(each for each in paragraphs if each not in known)])
+    return whole if len(whole) >= len(body) else f"{body}\n\n{whole}"  # `joined` took the body for a repeat
+
+
+def revised(stored: Stored, new: Document) -> Document:
+    """The stored document after a revision. An article that was fetched is not given up for its item's teaser."""
+    old = stored.document
+    if FETCHED in stored.keys and len(new.body) < len(old.body):
+        new = new._replace(body=with_paragraphs(old.body, new.body.split("\n\n")))
+    return dated_like(new, old)._replace(id=old.id)
+
+
 def is_same(new: Document, old: Document) -> bool:
     """The source's name is left out: it changes when a feed is renamed."""
     same_text = (new.title, new.body, new.url, new.author) == (old.title, old.body, old.url, old.author)
@@ -95,7 +111,7 @@ def was_version(new: Document, old: Stored) -> bool:
 
 def _address(url: str) -> str:
     """What two spellings of a URL share. It is empty for a relative link or a placeholder, which prove nothing."""
-    found = _ADDRESS.fullmatch(url)
+    found = _ADDRESS.fullmatch(unwrapped(url))
     return found[1].lower() + _TRACKING.sub("", found[2]).rstrip("/") if found else ""
 
 

@@ -377,9 +377,10 @@ class _Batch:
         self._change(stored, document, reading)
 
     def _revise(self, stored: Stored, document: Document, reading: Reading) -> None:
-        old = stored.document
-        self.candidates.give_keys(stored, old._replace(id=document.id))
-        stored.document, stored.revised = revisions.dated_like(document, old)._replace(id=old.id), True
+        self.candidates.give_keys(stored, stored.document._replace(id=document.id))
+        if revisions.FETCHED in stored.keys:  # its text is not the record's, so only this key shows that it was read
+            stored.keys.append(revisions.item_key(document))
+        stored.document, stored.revised = revisions.revised(stored, document), True
         self.report.replaced += 1
         self._change(stored, document, reading)
 

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import pairwise
 from urllib.parse import urljoin
 
-from ..web.fetch import is_url, shown_url
+from ..web.fetch import is_url, without_password
 from .times import DAY, UNDATED, AmbiguousDate, FileDates, TimeError
 
 FIRST_SEEN = "Such items are dated when they are first seen."
@@ -52,7 +52,7 @@ def absolute(link: str, *bases: str) -> str:
     """A link, resolved against the first of the bases that is a web address."""
     if link and not is_url(link) and (base := next(filter(is_url, bases), "")):
         with suppress(ValueError):
-            return urljoin(shown_url(base), link)
+            return urljoin(without_password(base).partition("?")[0], link)
     return link
 
 

@@ -42,7 +42,9 @@ def press_name(entity: Entity) -> str:
 
 
 def _names(collection: Collection) -> list[str]:
-    return sorted(set(map(press_name, tracked_entities(collection, profiles=False))))
+    entities = tracked_entities(collection, profiles=False)
+    aliases = (alias.replace('"', "") for entity in entities for alias in entity.aliases)
+    return sorted({*map(press_name, entities), *aliases})
 
 
 class StoredSources:

@@ -182,13 +182,14 @@ def test_each_source_has_its_own_schedule(collection, site):
 
 def test_a_search_is_asked_once_for_each_entity(collection, site):
     add_entities(collection, ["Orvane & Söhne (brewery)", "Tesmark Harbour Dredging Ltd"], title_only=True)
+    add_entities(collection, "Mara Quill", aliases=["Ledger Lady"], title_only=True)
     found = {"url": site.page("one", "Harbour", NAMED), "title": "Harbour", "seendate": "20120320T090000Z"}
     site.hooks["/doc"] = lambda request: Reply({"articles": [found]} if "Mara" in request.target else {})
     add_sources(collection, f"{site.url}/doc?query=%22{{name}}%22&mode=artlist&format=json")
     assert not site.requests
     assert look(collection) == [(found["url"], "Mara Quill")]
     asked = sorted(request.params["query"] for request in site.requests if request.path == "/doc")
-    assert asked == ['"Mara Quill"', '"Orvane & Söhne"', '"Tesmark Harbour Dredging"']
+    assert asked == ['"Ledger Lady"', '"Mara Quill"', '"Orvane & Söhne"', '"Tesmark Harbour Dredging"']
 
 
 def test_fetching_now_leaves_the_hits_for_a_watch_to_announce(collection, site):

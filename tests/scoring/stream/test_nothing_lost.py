@@ -9,7 +9,7 @@ from email.utils import formatdate
 from itertools import islice
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 from press import Site, item
 from standins import Reply
@@ -274,7 +274,13 @@ def serve(site, name, title, text, fault):
         site.put(name, f'<html><meta http-equiv="refresh" content="0;url=/{name}-moved"></html>', "text/html")
 
 
-@settings(max_examples=12)
+CALM = {"first": 0, "stays": True, "id": "guid", "named in": "headline", "long": True}
+CALM |= {"faults": ["none"] * POLLS, "edits": ["none"] * POLLS}
+EDITED_WHILE_MISSING = CALM | {"faults": ["none", "missing", "none"], "edits": ["none", "headline", "none"]}
+
+
+@settings(max_examples=12, phases=[Phase.explicit, Phase.generate])
+@example([CALM, CALM, CALM, EDITED_WHILE_MISSING], list(STORIES))
 @given(st.lists(PLANS, min_size=len(STORIES), max_size=len(STORIES)), st.permutations(list(STORIES)))
 def test_a_whole_morning_loses_no_story(new_collection, plans, order):
     collection, announced, lengths = new_collection(), Counter(), {}
@@ -309,3 +315,14 @@ def test_a_whole_morning_loses_no_story(new_collection, plans, order):
     digest = make_digest(collection, least=NEUTRAL)
     stories = [*(entry.story for entry in digest.entries), *digest.headlines]
     assert sorted([hit.id for hit in story.hits] for story in stories) == [[id] for id in sorted(lengths)]
+
+
+def test_loading_an_edited_item_by_hand_keeps_its_article(collection, site):
+    link = put(site, "a", "Mara Quill wins a prize", STORIES["wins a prize"])
+    feed = site.feed("a.xml", item("a:1", "Mara Quill wins a prize", link, "A medal for a novel."))
+    add_sources(collection, feed)
+    look(collection)
+    site.feed("a.xml", item("a:1", "Mara Quill wins the prize", link, "A medal for her novel."))
+    assert index_stream(collection, feed).replaced == 1
+    (document,) = documents(collection)
+    assert document.title == "Mara Quill wins the prize" and STORIES["wins a prize"] in document.body
