@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from byname.indexer.collection import Collection
 from byname.indexer.engine.bulk import IN_FLIGHT, Bulk
 from byname.indexer.engine.client import Json
 from byname.indexer.engine.mappings import TUNING, definition
 from byname.indexer.formats.kba_chunks import read_chunk
+from byname.indexer.loading.stream import index_stream, stored_form
 from byname.indexer.records import Document
-from byname.indexer.stream import index_stream, stored_form
+from byname.indexer.store.collection import Collection
 
 from .data import scratch_collection
 

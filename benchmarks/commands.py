@@ -4,15 +4,15 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from byname import indexer, retrieval, scoring
-from byname.indexer.collection import Collection
-from byname.indexer.facts import find_facts
+from byname.byname import indexer, retrieval, scoring
 from byname.indexer.formats.times import iso
+from byname.indexer.knowledge.facts import find_facts
+from byname.indexer.store.collection import Collection
 from byname.retrieval.entities.preview import name_matches
 from byname.retrieval.entities.store import require_entity
 from byname.retrieval.persons import sample, sentence_counts
 from byname.scoring import stream
-from byname.scoring.digests import make_digest
+from byname.scoring.reading.digests import make_digest
 from byname.tools.commands.entities import ALL_NAMES
 from byname.tools.output.dossier import dossier_page
 

@@ -3,10 +3,10 @@
 import random
 from collections.abc import Iterator
 
-from byname.indexer.collection import Collection
 from byname.indexer.formats.times import HOUR
+from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import CENTRAL, GARBAGE, NEUTRAL, Document
-from byname.indexer.stream import index_documents
+from byname.indexer.store.collection import Collection
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.entities.store import editing
 from byname.scoring.stream import Hit, judge_hit, read_hits, reset_model, run_stream, train_stream

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import orjson
 
-from byname.indexer.collection import Collection
 from byname.indexer.formats.times import parse_time
+from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document, Entity
-from byname.indexer.stream import index_documents
+from byname.indexer.store.collection import Collection
 from byname.retrieval.entities.add import add_entities
 
 ROOT = Path(__file__).parent.parent

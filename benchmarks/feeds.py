@@ -17,8 +17,9 @@ from unittest.mock import patch
 
 import psutil
 
-from byname.indexer import Collection, add_sources, index_status, source_polling
-from byname.indexer.opml import Outline, opml_text
+from byname.indexer import Collection, add_sources, index_status
+from byname.indexer.sources import polling as source_polling
+from byname.indexer.sources.opml import Outline, opml_text
 from byname.indexer.web import articles
 from byname.retrieval.entities.add import add_entities
 from byname.scoring.stream import watch_stream

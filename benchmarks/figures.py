@@ -21,8 +21,8 @@ from pkgutil import resolve_name
 import psutil
 from filelock import FileLock
 
-from byname.indexer.collection import Collection
 from byname.indexer.engine.node import stop_node
+from byname.indexer.store.collection import Collection
 
 from .data import WORK
 from .published import GRADES, PAGES, ROOT, Group, grades, read_groups, record, rendered

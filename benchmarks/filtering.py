@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from byname.indexer.collection import Collection
 from byname.indexer.records import GARBAGE
+from byname.indexer.store.collection import Collection
 from byname.scoring.stream import Hit, read_hits, run_stream, train_stream
 
 from . import corrections, identity

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import orjson
 
-from byname.indexer.collection import Collection
 from byname.indexer.formats.topics import topic_of
+from byname.indexer.loading.stream import index_stream
 from byname.indexer.records import Document, Rival
-from byname.indexer.stream import index_stream
+from byname.indexer.store.collection import Collection
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.entities.describe import describe
 from byname.retrieval.entities.store import remove_entities

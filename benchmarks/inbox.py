@@ -10,8 +10,8 @@ from statistics import median
 from unittest.mock import patch
 
 from byname.indexer._util import batched
-from byname.indexer.collection import Collection
 from byname.indexer.formats.times import DAY
+from byname.indexer.store.collection import Collection
 from byname.scoring.stream import update_hits
 from byname.scoring.stream.hit_writer import HitWriter
 from byname.scoring.stream.hits import ScoredHit, scan_hits

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from byname.indexer.collection import Collection
-from byname.indexer.stream import index_stream
+from byname.indexer.loading.stream import index_stream
+from byname.indexer.store.collection import Collection
 
 from . import baselines
 from .articles import plain_loop, write_pages

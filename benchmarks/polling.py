@@ -14,10 +14,10 @@ from time import perf_counter
 
 import orjson
 
-from byname.indexer.collection import Collection
 from byname.indexer.formats.times import DAY, HOUR, iso
+from byname.indexer.loading.stream import index_documents, index_stream
 from byname.indexer.records import Document
-from byname.indexer.stream import index_documents, index_stream
+from byname.indexer.store.collection import Collection
 from byname.retrieval.entities.add import add_entities
 from byname.scoring.stream import update_hits, watch_stream
 

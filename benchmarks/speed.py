@@ -8,8 +8,8 @@ from statistics import median
 
 import numpy as np
 
-from byname.indexer.collection import Collection
-from byname.indexer.stream import index_stream
+from byname.indexer.loading.stream import index_stream
+from byname.indexer.store.collection import Collection
 from byname.retrieval.candidates import scan_names
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.entities.store import tracked_entities

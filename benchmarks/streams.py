@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import orjson
 
-from byname.indexer.collection import Collection
 from byname.indexer.formats.detect import read_documents
+from byname.indexer.formats.runs import read_judgments
+from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import CENTRAL, RELEVANT, Document
-from byname.indexer.runs import read_judgments
-from byname.indexer.stream import index_documents
+from byname.indexer.store.collection import Collection
 from byname.retrieval.documents import document_times
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.entities.store import tracked_entities

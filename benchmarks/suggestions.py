@@ -10,18 +10,18 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from byname.indexer.collection import Collection, key_id
-from byname.indexer.facts import Fact, find_facts
+from byname.indexer.knowledge.facts import Fact, find_facts
+from byname.indexer.store.collection import Collection, key_id
 from byname.indexer.text.tokenizer import name_key
 from byname.indexer.wikipedia.person_marks import unmarked
 from byname.retrieval.persons import by_person, person_sentences, sample, sentence_counts, with_other_values
 from byname.scoring import suggest_facts
 from byname.scoring.triples.learned.examples import describe_all
 from byname.scoring.triples.learned.model import Scorer, default_scorer, fit_scorer
+from byname.scoring.triples.suggestions.person_text import Person, read_persons
+from byname.scoring.triples.suggestions.suggest import MIN_SCORE, Suggestion, suggest_for
+from byname.scoring.triples.suggestions.vocabulary import read_vocabulary
 from byname.scoring.triples.train import read_labels
-from byname.scoring.updates.person_text import Person, read_persons
-from byname.scoring.updates.suggestions import MIN_SCORE, Suggestion, suggest_for
-from byname.scoring.updates.vocabulary import read_vocabulary
 
 from .tables import Cell, Table, count, difference, mean
 from .triples_data import LABELS, loaded_collection

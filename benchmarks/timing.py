@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import psutil
 
-from byname.indexer.collection import Collection
+from byname.indexer.store.collection import Collection
 
 from .tables import Figure, Row, Table
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from byname.indexer.collection import Collection
 from byname.indexer.records import Sentence
+from byname.indexer.store.collection import Collection
 from byname.retrieval.persons import sample, with_other_values
 from byname.scoring.triples import embed, enrich
 from byname.scoring.triples.learned.biography import read_person

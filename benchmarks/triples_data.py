@@ -6,10 +6,10 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
-from byname.indexer.collection import Collection
-from byname.indexer.facts import index_facts
 from byname.indexer.formats.wsdm import read_triples
-from byname.indexer.sentences import index_sentences
+from byname.indexer.knowledge.facts import index_facts
+from byname.indexer.knowledge.sentences import index_sentences
+from byname.indexer.store.collection import Collection
 from byname.scoring.triples import score_files
 from byname.scoring.triples.measures import Group, grouped, measure
 

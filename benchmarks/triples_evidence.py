@@ -13,11 +13,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from byname.indexer.collection import key_id
-from byname.indexer.facts import Fact
 from byname.indexer.formats.wsdm import read_triples
+from byname.indexer.knowledge.facts import Fact
+from byname.indexer.knowledge.sentences import read_sentences
 from byname.indexer.records import Sentence
-from byname.indexer.sentences import read_sentences
+from byname.indexer.store.collection import key_id
 from byname.indexer.wikipedia.person_marks import unmarked
 from byname.retrieval.persons import sample
 from byname.scoring.triples.evidence import Evidence

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from byname.indexer.collection import Collection, key_id
 from byname.indexer.engine.bulk import Bulk
 from byname.indexer.engine.client import Json, Vector, cosine_of
-from byname.indexer.facts import Fact, find_facts
 from byname.indexer.formats.files import open_bytes
-from byname.indexer.sentences import index_sentences
+from byname.indexer.knowledge.facts import Fact, find_facts
+from byname.indexer.knowledge.sentences import index_sentences
+from byname.indexer.store.collection import Collection, key_id
 from byname.indexer.wikipedia.person_marks import MARK
 from byname.retrieval.persons import by_person, single_valued
 from byname.retrieval.vectors import person_vectors

@@ -8,10 +8,10 @@ from pathlib import Path
 import orjson
 
 from byname.indexer._util import batched
-from byname.indexer.collection import Collection
 from byname.indexer.engine.bulk import Bulk
 from byname.indexer.engine.client import MAX_HITS
 from byname.indexer.formats.times import iso
+from byname.indexer.store.collection import Collection
 from byname.indexer.wikipedia.person_marks import unmarked
 from byname.retrieval.entities.add import add_entities
 

@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING
 from ._util import on_demand
 
 if TYPE_CHECKING:
-    from .backup import export_collection, import_collection
-    from .collection import Collection
     from .errors import BynameError
-    from .facts import index_facts
+    from .formats.runs import read_judgments, read_run
+    from .knowledge.facts import index_facts
+    from .knowledge.sentences import index_sentences
+    from .loading.stream import index_documents, index_stream
     from .records import Document
-    from .runs import read_judgments, read_run
-    from .sentences import index_sentences
     from .settings import Part
-    from .sources import Source, add_sources, export_sources, list_sources, remove_sources
-    from .status import index_status
-    from .stream import index_documents, index_stream
+    from .sources.manage import Source, add_sources, export_sources, list_sources, remove_sources
+    from .store.backup import export_collection, import_collection
+    from .store.collection import Collection
+    from .store.status import index_status
 
 __all__ = [
     "BynameError",
@@ -40,16 +40,16 @@ __all__ = [
 __getattr__ = on_demand(
     __name__,
     {
-        "backup": "export_collection import_collection",
-        "collection": "Collection",
+        "store.backup": "export_collection import_collection",
+        "store.collection": "Collection",
         "errors": "BynameError",
-        "facts": "index_facts",
+        "knowledge.facts": "index_facts",
         "records": "Document",
-        "runs": "read_judgments read_run",
-        "sentences": "index_sentences",
+        "formats.runs": "read_judgments read_run",
+        "knowledge.sentences": "index_sentences",
         "settings": "Part",
-        "sources": "Source add_sources export_sources list_sources remove_sources",
-        "status": "index_status",
-        "stream": "index_documents index_stream",
+        "sources.manage": "Source add_sources export_sources list_sources remove_sources",
+        "store.status": "index_status",
+        "loading.stream": "index_documents index_stream",
     },
 )

@@ -9,11 +9,11 @@ from operator import itemgetter
 from typing import Any
 
 from ..indexer._util import batched
-from ..indexer.collection import Collection
 from ..indexer.engine.client import MAX_HITS, Json
 from ..indexer.formats.times import iso
+from ..indexer.loading.stream import document_of
 from ..indexer.records import Document, Entity, Variant
-from ..indexer.stream import document_of
+from ..indexer.store.collection import Collection
 from ..indexer.workers import ahead
 from .mentions.matcher import spellings
 from .mentions.target import Target

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from ..indexer._util import batched
-from ..indexer.collection import Collection
 from ..indexer.engine.client import Json
 from ..indexer.formats.times import from_iso
-from ..indexer.loads import Position
+from ..indexer.loading.loads import Position
+from ..indexer.loading.stream import document_of
 from ..indexer.records import Document
-from ..indexer.stream import document_of
+from ..indexer.store.collection import Collection
 
 TEXT_FIELDS = ["id", "@timestamp", "title", "body", "source", "url", "author"]
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..indexer.collection import Collection, key_id
-from ..indexer.facts import Fact, count_by, find_facts
+from ..indexer.knowledge.facts import Fact, count_by, find_facts
 from ..indexer.records import Sentence
+from ..indexer.store.collection import Collection, key_id
 from ..indexer.text.titles import clean_title, without_qualifier
 from ..indexer.text.tokenizer import Words
 from ..indexer.wikipedia.person_marks import MARK

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..indexer.collection import Collection
 from ..indexer.engine.client import Json
 from ..indexer.errors import BynameError
 from ..indexer.formats.times import When, iso, seconds
 from ..indexer.records import CLASSES, GARBAGE, Entity, Variant
+from ..indexer.store.collection import Collection
 from ..indexer.text.titles import check_name, clean_title
 from .candidates import candidate_of, during, matching_queries, scoring_queries
 from .entities.store import find_entity_or_bearers

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..indexer._util import batched
-from ..indexer.collection import Collection, key_id
 from ..indexer.engine.client import MAX_HITS, Json, Vector, cosine_of
+from ..indexer.store.collection import Collection, key_id
 
 Value = tuple[str, str]  # a relation and one of its values
 

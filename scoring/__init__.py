@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 from ..indexer._util import on_demand
 
 if TYPE_CHECKING:
-    from .delivery import mark_delivered
-    from .digests import make_digest
-    from .dossiers import dossier
-    from .pruning import prune_stream
+    from .delivery.sending import mark_delivered
+    from .reading.digests import make_digest
+    from .reading.dossiers import dossier
+    from .stream.pruning import prune_stream
     from .tracking import add_entities
+    from .triples.suggestions.suggest import judge_suggestion, suggest_facts
     from .updates.claims import decide_claim, find_updates
     from .updates.refresh import refresh_entities
-    from .updates.suggestions import judge_suggestion, suggest_facts
 
 __all__ = [
     "add_entities",
@@ -29,13 +29,13 @@ __all__ = [
 __getattr__ = on_demand(
     __name__,
     {
-        "delivery": "mark_delivered",
-        "digests": "make_digest",
-        "dossiers": "dossier",
-        "pruning": "prune_stream",
+        "delivery.sending": "mark_delivered",
+        "reading.digests": "make_digest",
+        "reading.dossiers": "dossier",
+        "stream.pruning": "prune_stream",
         "tracking": "add_entities",
         "updates.claims": "decide_claim find_updates",
         "updates.refresh": "refresh_entities",
-        "updates.suggestions": "judge_suggestion suggest_facts",
+        "triples.suggestions.suggest": "judge_suggestion suggest_facts",
     },
 )

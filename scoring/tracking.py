@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..indexer.collection import Collection
+from ..indexer.store.collection import Collection
 from ..retrieval.entities import add
 from .triples import embed_entities
 

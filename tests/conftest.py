@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from byname.indexer.collection import Collection
 from byname.indexer.engine import node
 from byname.indexer.engine.node import start_node, stop_node
+from byname.indexer.store.collection import Collection
 from byname.tools.demo.sample import write_sample
 
 settings.register_profile(

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import httpx
 
-from ..indexer.collection import Collection
 from ..indexer.engine.client import Address, Json
 from ..indexer.engine.mappings import FIELDS
 from ..indexer.errors import BynameError
 from ..indexer.formats.times import DAY, HOUR, iso
-from ..indexer.status import documents_by_hour
+from ..indexer.store.collection import Collection
+from ..indexer.store.status import documents_by_hour
 
 DEFAULT_URL = "http://127.0.0.1:5601"  # where docker-compose.yml puts it
 TIME = "@timestamp"

@@ -14,10 +14,10 @@ import orjson
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.data import DATA, load_news, news_documents, news_split, scratch_collection
+from byname.indexer.formats.runs import read_judgments
 from byname.indexer.formats.topics import topic_of
-from byname.indexer.model_files import save_model
 from byname.indexer.records import CENTRAL, Document
-from byname.indexer.runs import read_judgments
+from byname.indexer.store.model_files import save_model
 from byname.indexer.text.splitter import sentences
 from byname.indexer.text.tokenizer import name_key
 from byname.retrieval.entities.describe import describe

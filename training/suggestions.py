@@ -13,15 +13,15 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.triples_data import LABELS, loaded_collection
-from byname.indexer.collection import Collection
-from byname.indexer.facts import Fact, find_facts
+from byname.indexer.knowledge.facts import Fact, find_facts
+from byname.indexer.store.collection import Collection
 from byname.indexer.text.tokenizer import name_key
 from byname.retrieval.persons import by_person, sample, sentence_counts
 from byname.scoring.triples.learned.model import default_scorer
+from byname.scoring.triples.suggestions.person_text import Person, read_persons
+from byname.scoring.triples.suggestions.support import DEFAULT_MODEL, SupportModel, head_of, read
+from byname.scoring.triples.suggestions.vocabulary import read_vocabulary
 from byname.scoring.triples.train import read_labels
-from byname.scoring.updates.person_text import Person, read_persons
-from byname.scoring.updates.support import DEFAULT_MODEL, SupportModel, head_of, read
-from byname.scoring.updates.vocabulary import read_vocabulary
 
 PERSONS = {True: 500, False: 200}  # for each relation: with several values, and with one
 LEAST_TOGETHER = 3  # holders of two values

@@ -2,7 +2,7 @@
 
 import re
 
-from ..collection import key_id
+from ..store.collection import key_id
 
 _LOCAL_GUID = re.compile(r"(.+@)[0-9a-f]{8}", re.S)
 _CONTENT_HASH = re.compile(r"[0-9a-f]{24}")

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...indexer import progress
-from ...indexer.collection import Collection
 from ...indexer.errors import BynameError, InputError
 from ...indexer.formats.files import PathLike, read_text
 from ...indexer.formats.topics import check_kind, read_topics, topic_of
 from ...indexer.records import PERSON, Entity, Item, Page, Topic
+from ...indexer.store.collection import Collection
 from ...indexer.text.titles import page_title, title_key, url_language, without_qualifier
 from ...indexer.text.tokenizer import name_key
 from ...indexer.wikipedia.dumps import Dump, find_pages
@@ -206,8 +206,8 @@ def _likely_meant(wiki: "Wikipedia", topic: Topic) -> list[str]:
 
 
 def _add_with_item(collection: Collection, added: Added, topic: Topic, page: Page, language: str, home: Path) -> Entity:
-    from ...indexer.facts import store_facts
-    from ...indexer.sentences import store_article
+    from ...indexer.knowledge.facts import store_facts
+    from ...indexer.knowledge.sentences import store_article
     from ...indexer.wikidata import person_facts, read_item
 
     article = parse_article(page.wikitext)

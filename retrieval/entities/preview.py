@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...indexer.collection import Collection
 from ...indexer.engine.client import Json
+from ...indexer.loading.stream import document_of
 from ...indexer.records import Entity, Variant
-from ...indexer.stream import document_of
+from ...indexer.store.collection import Collection
 from ...indexer.text.titles import without_qualifier
 from ...indexer.text.tokenizer import name_key
 from ..candidates import scoring_queries

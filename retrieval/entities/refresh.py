@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...indexer._util import batched, private_folder
-from ...indexer.collection import Collection
 from ...indexer.formats.files import PathLike
 from ...indexer.records import Entity, Topic
+from ...indexer.store.collection import Collection
 from ...indexer.wikipedia.dumps import Dump
 from .add import Added, add_from_dump, add_from_wikipedia, store_added
 from .store import require_entity, tracked_entities

@@ -6,14 +6,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict
 
 from ...indexer._util import batched
-from ...indexer.collection import Collection, key_id
 from ...indexer.engine.bulk import Bulk
 from ...indexer.engine.client import Json
 from ...indexer.engine.mappings import TRACKED
 from ...indexer.errors import BynameError, EngineError
 from ...indexer.formats.topics import check_kind
 from ...indexer.records import Entity, Rival, Variant
-from ...indexer.state import read_state, write_state
+from ...indexer.store.collection import Collection, key_id
+from ...indexer.store.state import read_state, write_state
 from ...indexer.text.titles import check_name, clean_title, page_title, title_key, without_qualifier
 from ...indexer.text.tokenizer import name_key
 from .variants import active_variants, is_a_name

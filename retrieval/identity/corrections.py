@@ -4,9 +4,9 @@ import base64
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...indexer.collection import Collection
 from ...indexer.engine.client import Json
 from ...indexer.formats.times import from_iso, iso
+from ...indexer.store.collection import Collection
 
 
 class Correction(NamedTuple):

@@ -8,9 +8,9 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from ...indexer._util import batched
-from ...indexer.collection import Collection, key_id
 from ...indexer.formats.times import HOUR
 from ...indexer.records import GARBAGE, Document, Entity
+from ...indexer.store.collection import Collection, key_id
 from ..candidates import Candidate
 from ..documents import document_versions, find_documents
 from ..entities.store import add_details, namesake_key, tracked_entities

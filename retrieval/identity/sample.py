@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from ...indexer import progress
 from ...indexer._util import batched
-from ...indexer.collection import Collection, key_id
 from ...indexer.engine.client import Json
 from ...indexer.errors import EngineError
-from ...indexer.loads import Position, current_position
-from ...indexer.state import read_state, write_state
+from ...indexer.loading.loads import Position, current_position
+from ...indexer.store.collection import Collection, key_id
+from ...indexer.store.state import read_state, write_state
 from ..candidates import scan_names
 from ..documents import revised_ids
 from ..mentions.parsed_document import ParsedDocument

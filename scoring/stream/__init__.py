@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 from ...indexer._util import on_demand
 
 if TYPE_CHECKING:
-    from .aside import set_aside
+    from ..feedback.aside import set_aside
+    from ..feedback.corrections import judge_hit, mark_read, undo_judgment
+    from ..feedback.explain import Explanation, explain_pair
     from .catch_up import update_hits
-    from .corrections import judge_hit, mark_read, undo_judgment
-    from .explain import Explanation, explain_pair
     from .following import poll_sources
     from .hits import Hit, read_hits
     from .measures import evaluate
@@ -21,7 +21,8 @@ __all__ = [
     "reset_model", "run_stream", "set_aside", "train_stream", "undo_judgment", "update_hits", "watch_stream",
 ]  # fmt: skip
 __getattr__ = on_demand(__name__, {
-    "aside": "set_aside", "catch_up": "update_hits", "corrections": "judge_hit mark_read undo_judgment",
-    "explain": "Explanation explain_pair", "hits": "Hit read_hits", "measures": "evaluate",
-    "following": "poll_sources", "run": "run_stream", "train": "reset_model train_stream", "watch": "watch_stream",
+    ".feedback.aside": "set_aside", ".feedback.corrections": "judge_hit mark_read undo_judgment",
+    ".feedback.explain": "Explanation explain_pair", "catch_up": "update_hits", "hits": "Hit read_hits",
+    "measures": "evaluate", "following": "poll_sources", "run": "run_stream", "train": "reset_model train_stream",
+    "watch": "watch_stream",
 })  # fmt: skip

@@ -11,16 +11,16 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from ...indexer._util import batched
-from ...indexer.collection import Collection, key_id
 from ...indexer.engine.client import Json
 from ...indexer.engine.mappings import TRACKED
 from ...indexer.formats.times import DAY, HOUR, from_iso
-from ...indexer.loads import Position, current_position
-from ...indexer.model_store import model_version
+from ...indexer.loading.loads import Position, current_position
+from ...indexer.loading.stream import document_of
 from ...indexer.records import Entity
 from ...indexer.settings import Settings
-from ...indexer.state import read_state, write_state
-from ...indexer.stream import document_of
+from ...indexer.store.collection import Collection, key_id
+from ...indexer.store.model_store import model_version
+from ...indexer.store.state import read_state, write_state
 from ...indexer.text.titles import title_key
 from ...indexer.workers import Workers, cores, few_collections
 from ...retrieval.candidates import IN_TIME_ORDER

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Iterator
 
 from ...indexer._util import batched
-from ...indexer.collection import Collection
 from ...indexer.formats.times import DAY
-from ...indexer.loads import Position
-from ...indexer.state import read_state, write_state
+from ...indexer.loading.loads import Position
+from ...indexer.store.collection import Collection
+from ...indexer.store.state import read_state, write_state
 from .catch_up import Checkpoint, update_hits
 from .hit_writer import CHUNK, HitWriter
 from .hits import ScoredHit

@@ -4,15 +4,15 @@ import logging
 from contextlib import closing
 from functools import partial
 
-from ...indexer.collection import Collection
 from ...indexer.errors import BynameError
 from ...indexer.records import Entity
-from ...indexer.source_polling import Poller, PollReport
-from ...indexer.source_store import subscriptions
+from ...indexer.sources.polling import Poller, PollReport
+from ...indexer.sources.subscriptions import subscriptions
+from ...indexer.store.collection import Collection
 from ...indexer.text.titles import without_qualifier
 from ...retrieval.entities.store import tracked_entities
 from ...retrieval.entities.variants import active_variants
-from .alerts import start_watching
+from ..delivery.alerts import start_watching
 from .catch_up import update_hits
 from .fill_in import update_or_fill_in
 

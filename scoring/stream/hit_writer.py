@@ -11,16 +11,16 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 
 from ...indexer._util import batched
-from ...indexer.collection import Collection, key_id
 from ...indexer.engine.bulk import Bulk
 from ...indexer.engine.client import Json
 from ...indexer.formats.times import from_iso
+from ...indexer.store.collection import Collection, key_id
 from ...retrieval.candidates import during
 from ...retrieval.entities.store import edit_stamp
 from ...retrieval.identity.corrections import read_corrections
+from ..feedback.ratings import Ratings
+from ..stories.copies import ECHO_SECONDS, Stories
 from .hits import Hit, ScoredHit, scan_hits
-from .ratings import Ratings
-from .stories import ECHO_SECONDS, Stories
 
 CHUNK = 2000
 ANYWHERE = "*"  # the origin of a hit that was waiting to be announced in format 1

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ...indexer.collection import Collection, key_id
 from ...indexer.engine.client import Json
 from ...indexer.errors import BynameError
+from ...indexer.formats.runs import parse_rating
 from ...indexer.formats.times import When, from_iso, iso, seconds
 from ...indexer.records import CENTRAL, CLASSES, GARBAGE
-from ...indexer.runs import parse_rating
+from ...indexer.store.collection import Collection, key_id
 from ...retrieval.candidates import IN_TIME_ORDER, during
 from ...retrieval.entities.store import require_entity
 

@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...indexer.errors import BynameError
+from ...indexer.formats.runs import MOST_CONFIDENT, run_token
 from ...indexer.formats.times import When, iso, seconds, stream_id_time
 from ...indexer.records import CENTRAL, RELEVANT, Assertion, Judgment
-from ...indexer.runs import MOST_CONFIDENT, run_token
 from ...indexer.text.titles import title_key
 
 EVALUATION_START_2012 = 1325376000

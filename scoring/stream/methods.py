@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NamedTuple, Protocol
 
-from ...indexer.collection import Collection
 from ...indexer.errors import BynameError
-from ...indexer.model_files import Stored
 from ...indexer.records import Document, Entity
+from ...indexer.store.collection import Collection
+from ...indexer.store.model_files import Stored
 from ...retrieval.identity.linker import Link, Linker
 from ...retrieval.mentions.parsed_document import ParsedDocument
 from ...retrieval.mentions.target import Target

@@ -7,16 +7,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...indexer._util import batched
-from ...indexer.collection import Collection
-from ...indexer.model_files import Stored
 from ...indexer.settings import Settings
+from ...indexer.store.collection import Collection
+from ...indexer.store.model_files import Stored
 from ...retrieval.candidates import Candidate
 from ...retrieval.identity.linker import Blueprint, Link, Linker, linked
 from ...retrieval.mentions.parsed_document import ParsedDocument
 from ...retrieval.mentions.target import Target
+from ..stories.copies import sketch
 from .hits import Hit, ScoredHit, Verdict
 from .methods import Describer, Model, Pair, Shown, method_named
-from .stories import sketch
 
 BATCH = 2000
 KEPT_MENTIONS = 50

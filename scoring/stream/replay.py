@@ -11,22 +11,22 @@ from itertools import chain, groupby, islice
 
 from ...indexer import progress
 from ...indexer._util import batched
-from ...indexer.collection import Collection
 from ...indexer.engine.client import Json
 from ...indexer.engine.mappings import TRACKED
 from ...indexer.errors import BynameError
 from ...indexer.formats.times import HOUR
-from ...indexer.model_store import read_model
 from ...indexer.records import RELEVANT, Entity
+from ...indexer.store.collection import Collection
+from ...indexer.store.model_store import read_model
 from ...indexer.workers import Workers, ahead, cores
 from ...retrieval.candidates import Candidate, during, scan_names
 from ...retrieval.entities.store import tracked_entities
 from ...retrieval.mentions.target import Target
+from ..feedback.ratings import Ratings
 from .hit_writer import in_order
 from .hits import ScoredHit
 from .methods import Method, Model, Pair, model_name
 from .pairs import Job, described, judged, score_batch
-from .ratings import Ratings
 
 ALONE = 3000  # so many candidates take about as long as the start of the workers
 SHARE = 500  # candidates that a worker takes at once

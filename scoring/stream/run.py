@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from zlib import crc32
 
-from ...indexer.collection import Collection
 from ...indexer.errors import BynameError
 from ...indexer.formats.files import PathLike
+from ...indexer.formats.runs import write_run
 from ...indexer.formats.times import When, seconds
 from ...indexer.records import CLASSES, Assertion
-from ...indexer.runs import write_run
 from ...indexer.settings import WHOLE, Part
+from ...indexer.store.collection import Collection
 from ...indexer.workers import few_collections
 from .catch_up import Checkpoint, running
 from .hit_writer import HitWriter

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ...indexer.collection import Collection
 from ...indexer.errors import BynameError
 from ...indexer.formats.files import PathLike
+from ...indexer.formats.runs import read_judgments, run_token
 from ...indexer.formats.times import When, seconds
-from ...indexer.model_store import delete_model, read_model, write_model
 from ...indexer.records import CLASSES, Entity, Judgment
-from ...indexer.runs import read_judgments, run_token
+from ...indexer.store.collection import Collection
+from ...indexer.store.model_store import delete_model, read_model, write_model
 from ...indexer.text.titles import title_key
 from ...retrieval.entities.store import entity_keys
 from ...retrieval.identity.corrections import read_corrections

@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from typing import TYPE_CHECKING, Protocol
 
-from ...indexer.collection import Collection
 from ...indexer.errors import BynameError, EngineError
 from ...indexer.formats.feeds import is_url
 from ...indexer.formats.files import PathLike
 from ...indexer.formats.options import ReadOptions
-from ...indexer.loads import origin_of
+from ...indexer.loading.loads import origin_of
+from ...indexer.loading.stream import index_stream
 from ...indexer.records import CENTRAL, NEUTRAL
-from ...indexer.stream import index_stream
-from .alerts import announce, start_watching
+from ...indexer.store.collection import Collection
+from ..delivery.alerts import announce, start_watching
 from .catch_up import update_hits
 from .hits import Hit, rating_of
 from .methods import method_named

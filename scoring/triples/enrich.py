@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ...indexer import limits, progress
-from ...indexer.collection import Collection
 from ...indexer.errors import BynameError
-from ...indexer.facts import find_facts
 from ...indexer.formats.files import PathLike
 from ...indexer.formats.wsdm import relation_name
+from ...indexer.knowledge.facts import find_facts
+from ...indexer.knowledge.value_pages import read_pages, store_pages
+from ...indexer.store.collection import Collection
 from ...indexer.text.tokenizer import name_key
-from ...indexer.value_pages import read_pages, store_pages
 from ...indexer.wikipedia.dumps import Dump
 from ...indexer.wikipedia.wikitext import is_disambiguation, parse_article
 from ...retrieval.persons import sentence_counts, single_valued

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...indexer.facts import Fact
+from ...indexer.knowledge.facts import Fact
 from ...indexer.records import Sentence
 from ...indexer.wikipedia.person_marks import unmarked
 from .attribution import IMPLIED, strength

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...indexer.collection import Collection
 from ...indexer.engine.client import MAX_HITS
 from ...indexer.errors import BynameError
-from ...indexer.facts import Fact, find_facts
 from ...indexer.formats.wsdm import relation_name
+from ...indexer.knowledge.facts import Fact, find_facts
+from ...indexer.store.collection import Collection
 from ...indexer.text.titles import clean_title, title_key
 from ...indexer.wikipedia.person_marks import unmarked
 from ...retrieval.persons import by_person, person_sentences

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...indexer import progress
-from ...indexer.collection import Collection
 from ...indexer.engine.bulk import Bulk
 from ...indexer.errors import BynameError, InputError
-from ...indexer.facts import Fact, find_facts
 from ...indexer.formats.files import PathLike
 from ...indexer.formats.wsdm import TOP_SCORE, cleaned, read_triples, relation_name, relation_of, write_triples
+from ...indexer.knowledge.facts import Fact, find_facts
 from ...indexer.records import Triple
+from ...indexer.store.collection import Collection
 from ...retrieval.persons import by_person, with_other_values
 from .choices import check_choice
 from .learned.examples import describe_all

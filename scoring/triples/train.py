@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...indexer.collection import Collection
 from ...indexer.errors import BynameError, InputError
-from ...indexer.facts import Fact
 from ...indexer.formats.files import PathLike
 from ...indexer.formats.wsdm import cleaned, read_triples, relation_name, relation_of
-from ...indexer.model_files import save_model
-from ...indexer.model_store import delete_model, write_model
+from ...indexer.knowledge.facts import Fact
+from ...indexer.store.collection import Collection
+from ...indexer.store.model_files import save_model
+from ...indexer.store.model_store import delete_model, write_model
 from ...retrieval.persons import with_other_values
 from .learned.examples import Example, describe_all
 from .learned.lexicon import Lexicon, learn_lexicon

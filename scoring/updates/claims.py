@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ...indexer.collection import Collection
 from ...indexer.errors import BynameError
 from ...indexer.formats.times import When, seconds
 from ...indexer.records import Entity
+from ...indexer.store.collection import Collection
 from ...retrieval.entities.store import find_entity, require_entity
-from ..grouping import outlet
+from ..stories.grouping import outlet
 from .decisions import ACCEPTED, OPEN, Decision, check_status, read_decisions, write_decision
 from .events import SECONDS, group_events, independent
 from .novelty import NEW

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...indexer.collection import Collection
 from ...indexer.engine.client import Json
 from ...indexer.errors import BynameError
 from ...indexer.records import Document, Entity
-from ...indexer.state import change_state, read_state
+from ...indexer.store.collection import Collection
+from ...indexer.store.state import change_state, read_state
 from .novelty import Change
 from .reports import Report
 

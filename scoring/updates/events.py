@@ -8,9 +8,9 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from ...indexer.formats.times import DAY
-from ..grouping import outlet
-from ..stream.ratings import FEW_WORDS, SAME_TEXT, SAME_WORDS
-from ..stream.stories import SIZE, cosines
+from ..feedback.ratings import FEW_WORDS, SAME_TEXT, SAME_WORDS
+from ..stories.copies import SIZE, cosines
+from ..stories.grouping import outlet
 from .novelty import Known, replaced
 from .reports import Report
 from .wording import DATE, DENIAL, EVENT, NAME, NUMBER, Term, terms

@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 from functools import lru_cache
 
-from ...indexer.collection import Collection
+from ...indexer.store.collection import Collection
 from ...retrieval.entities.store import edit_stamp, require_entity
 from .claims import ALL, Updates, find_updates
 from .decisions import OPEN, check_status, read_decisions

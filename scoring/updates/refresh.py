@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ...indexer.collection import Collection
 from ...indexer.formats.files import PathLike
+from ...indexer.store.collection import Collection
 from ...retrieval.entities import refresh
 from ..triples import embed_entities
 

@@ -6,19 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ...indexer.collection import Collection, key_id
 from ...indexer.engine.client import Json
 from ...indexer.formats.times import iso
 from ...indexer.records import GARBAGE, Document, Entity
+from ...indexer.store.collection import Collection, key_id
 from ...retrieval.candidates import Candidate, candidate_of, during, matching_queries
 from ...retrieval.identity.corrections import read_corrections
 from ...retrieval.identity.linker import Link, linked, open_linker
 from ...retrieval.mentions.parsed_document import ParsedDocument
+from ..feedback.ratings import Ratings
+from ..stories.copies import sketch
 from ..stream.hits import Verdict
 from ..stream.methods import Pair
 from ..stream.pairs import scored_hit, shown
-from ..stream.ratings import Ratings
-from ..stream.stories import sketch
 from .novelty import NEW, Change, Known
 from .statements import ABOUT, statements
 from .worth import worth

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from recorder import Recorder, check_clauses
 
 from byname.indexer.engine.bulk import Bulk
+from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document, Variant
-from byname.indexer.stream import index_documents
 from byname.retrieval import candidates
 from byname.retrieval.candidates import matching_queries, scan_names, scoring_queries
 

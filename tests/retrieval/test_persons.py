@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from byname.indexer.facts import Fact
-from byname.indexer.sentences import index_sentences
+from byname.indexer.knowledge.facts import Fact
+from byname.indexer.knowledge.sentences import index_sentences
 from byname.retrieval import persons
 from byname.retrieval.persons import person_sentences, single_valued, words_without_name
 

@@ -1,8 +1,8 @@
 """Stored samples go on from where they stopped, and end as one that is taken afresh."""
 
+from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
-from byname.indexer.state import read_state, write_state
-from byname.indexer.stream import index_documents
+from byname.indexer.store.state import read_state, write_state
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.identity import sample
 from byname.retrieval.mentions.target import Target

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from byname.indexer.errors import BynameError
+from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
-from byname.indexer.stream import index_documents
 from byname.retrieval.candidates import scan_names
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.entities.store import edit_entity

@@ -5,11 +5,12 @@ import gzip
 import numpy as np
 import pytest
 
-from byname.indexer import backup, export_collection, import_collection
+from byname.indexer import export_collection, import_collection
 from byname.indexer.engine.mappings import FIELDS
 from byname.indexer.errors import BynameError
-from byname.indexer.model_store import write_model
-from byname.indexer.state import read_state, write_state
+from byname.indexer.store import backup
+from byname.indexer.store.model_store import write_model
+from byname.indexer.store.state import read_state, write_state
 from byname.scoring.triples import top_persons
 
 

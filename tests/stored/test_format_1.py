@@ -2,7 +2,7 @@
 
 import pytest
 
-from byname.indexer.status import index_status
+from byname.indexer.store.status import index_status
 from byname.retrieval.searching import search
 from byname.scoring.stream.hits import read_hits
 from byname.scoring.stream.run import run_stream

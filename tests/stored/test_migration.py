@@ -9,8 +9,8 @@ import pytest
 from byname.indexer.engine.client import Engine
 from byname.indexer.engine.mappings import FIELDS, FORMAT
 from byname.indexer.errors import BynameError
-from byname.indexer.model_files import load_model
-from byname.indexer.model_store import model_versions, read_model, write_model
+from byname.indexer.store.model_files import load_model
+from byname.indexer.store.model_store import model_versions, read_model, write_model
 from byname.indexer.text.tokenizer import name_key
 
 MODELS = {path.stem: path for path in (Path(__file__).parent / "format-1/models").iterdir()}

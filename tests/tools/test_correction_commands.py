@@ -5,10 +5,10 @@ import pytest
 from typer.testing import CliRunner
 
 from byname.indexer.formats.times import DAY
+from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
-from byname.indexer.stream import index_documents
 from byname.retrieval.entities.add import add_entities
-from byname.scoring.dossiers import dossier
+from byname.scoring.reading.dossiers import dossier
 from byname.scoring.stream import judge_hit, read_hits, run_stream, train, undo_judgment
 from byname.tools.cli import app
 from byname.tools.output.dossier import dossier_page, print_dossier

@@ -16,13 +16,14 @@ from hypothesis import strategies as st
 from press import Site
 from standins import Reply
 
-from byname.indexer.sources import add_sources
-from byname.indexer.state import all_state
-from byname.indexer.stream import index_stream
+from byname.indexer.loading.stream import index_stream
+from byname.indexer.sources.manage import add_sources
+from byname.indexer.store.state import all_state
 from byname.retrieval.entities.add import add_entities
-from byname.scoring import delivery, make_digest
-from byname.scoring.delivery import mark_delivered, queue_hit, send_digest, send_queued
-from byname.scoring.destinations import Message, destinations
+from byname.scoring import make_digest
+from byname.scoring.delivery import sending as delivery
+from byname.scoring.delivery.destinations import Message, destinations
+from byname.scoring.delivery.sending import mark_delivered, queue_hit, send_digest, send_queued
 from byname.scoring.stream import judge_hit, poll_sources, read_hits
 from byname.scoring.stream.catch_up import forget_checkpoint
 from byname.scoring.stream.hit_writer import HitWriter
@@ -146,7 +147,7 @@ def test_a_slow_receiver_gets_one_copy(collection, load, hook):
 
 def test_a_receiver_that_gives_no_answer_is_not_tried_again_at_once(collection, load, hook, mail, monkeypatch):
     load(report("a"))
-    monkeypatch.setattr("byname.scoring.destinations.ANSWER_SECONDS", 1)
+    monkeypatch.setattr("byname.scoring.delivery.destinations.ANSWER_SECONDS", 1)
     hook.delay = mail.delay = 2
     assert all("no answer" in each.error for each in send_digest(collection, [hook.url, mail.url], render))
     assert (len(hook.posts), len(mail.messages)) == (1, 1)

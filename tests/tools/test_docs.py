@@ -12,7 +12,7 @@ import pytest
 import standins
 import typer
 
-from byname.indexer.stream import index_stream
+from byname.indexer.loading.stream import index_stream
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.searching import search
 from byname.scoring.stream.run import run_stream

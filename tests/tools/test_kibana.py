@@ -6,10 +6,10 @@ import pytest
 import standins
 from standins import Reply
 
-from byname.indexer.collection import Collection
 from byname.indexer.engine.bulk import Bulk
 from byname.indexer.engine.mappings import FIELDS
 from byname.indexer.errors import BynameError
+from byname.indexer.store.collection import Collection
 from byname.tools import kibana
 
 MANUAL = (Path(__file__).parents[2] / "docs/kibana.md").read_text()

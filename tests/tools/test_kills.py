@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from byname.indexer.collection import Collection
 from byname.indexer.engine.node import free_port, running_node, secret_file, start_node
 from byname.indexer.formats.times import HOUR, hour_name
-from byname.indexer.model_store import model_version
-from byname.indexer.status import index_status
-from byname.indexer.stream import index_stream
+from byname.indexer.loading.stream import index_stream
+from byname.indexer.store.collection import Collection
+from byname.indexer.store.model_store import model_version
+from byname.indexer.store.status import index_status
 from byname.retrieval.entities.add import add_entities
 from byname.scoring.stream.hits import read_hits
 from byname.scoring.stream.run import run_stream

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from byname.indexer.collection import Collection
+from byname.indexer.store.collection import Collection
 
 ROOT = Path(__file__).parents[2]
 

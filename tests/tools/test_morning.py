@@ -93,11 +93,11 @@ def test_from_opml_to_a_mail(byname, collection, site, mail):
 @pytest.mark.parametrize(
     "step",
     [
-        "indexer.source_polling:write_teasers 1",  # the feed is read, and nothing is stored
+        "indexer.sources.polling:write_teasers 1",  # the feed is read, and nothing is stored
         "indexer.web.articles:extract_article 1",  # the feed counts as read
-        "indexer.stream_writer:close_load 1",  # the document is written, and its teaser still waits
+        "indexer.loading.stream_writer:close_load 1",  # the document is written, and its teaser still waits
         "scoring.stream.hit_writer:HitWriter:replace 2",
-        "scoring.destinations:Destination:send 1",  # the hit counts as announced
+        "scoring.delivery.destinations:Destination:send 1",  # the hit counts as announced
     ],
 )
 def test_a_kill_loses_nothing(byname, collection, site, mail, step):

@@ -5,7 +5,7 @@ import json
 import pytest
 from recorder import Recorder
 
-from byname.indexer.runs import read_run
+from byname.indexer.formats.runs import read_run
 from byname.tools.demo.sample import write_sample
 
 

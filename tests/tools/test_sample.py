@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from byname.indexer.formats.kba_chunks import read_chunk
+from byname.indexer.formats.runs import read_judgments
 from byname.indexer.formats.times import hour_name, stream_id_time
 from byname.indexer.formats.topics import read_topics
-from byname.indexer.runs import read_judgments
 from byname.indexer.wikipedia.dumps import Dump, find_pages
 from byname.indexer.wikipedia.wikitext import parse_article
 from byname.tools.demo.sample import encode_chunk, kba_document, write_sample

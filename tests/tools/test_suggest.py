@@ -8,9 +8,9 @@ from standins import Wikidata, Wikipedia, statement
 
 from byname.indexer.wikidata import person_items, value_items
 from byname.scoring import add_entities
-from byname.scoring.updates.person_text import Evidence
-from byname.scoring.updates.suggestions import Suggestion
-from byname.scoring.updates.wikidata_statements import Statement, wikidata_statements
+from byname.scoring.triples.suggestions.person_text import Evidence
+from byname.scoring.triples.suggestions.suggest import Suggestion
+from byname.scoring.triples.suggestions.wikidata_statements import Statement, wikidata_statements
 from byname.tools.output.quickstatements import command
 
 PROFESSION, STATE = ["Q28640"], ["Q3624078"]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from ...indexer.collection import Collection
+    from ...indexer.store.collection import Collection
 
 Since = Annotated[
     str | None,
@@ -25,7 +25,7 @@ def group(help: str) -> typer.Typer:
 
 def collection_of(context: typer.Context, name: str | None = None) -> "Collection":
     """The collection that the global options name."""
-    from ...indexer.collection import Collection
+    from ...indexer.store.collection import Collection
 
     options = dict(context.obj)
     chosen = options.pop("collection")

@@ -19,7 +19,7 @@ def export(
 
     Example: byname index export news.jsonl.gz
     """
-    from ...indexer.backup import export_collection
+    from ...indexer.store.backup import export_collection
 
     collection = collection_of(context)
     report = export_collection(collection, file)
@@ -37,7 +37,7 @@ def import_(
 
     Example: byname --collection restored index import news.jsonl.gz
     """
-    from ...indexer.backup import import_collection
+    from ...indexer.store.backup import import_collection
 
     collection = collection_of(context)
     report = import_collection(collection, file)

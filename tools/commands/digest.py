@@ -34,8 +34,8 @@ def digest(
 
     Example: byname digest --since 24h --format html
     """
-    from ...scoring.delivery import mark_delivered, send_digest
-    from ...scoring.digests import make_digest
+    from ...scoring.delivery.sending import mark_delivered, send_digest
+    from ...scoring.reading.digests import make_digest
     from ..output.digest import digest_json, digest_page, print_digest, render
     from ..output.digest_words import tally
 

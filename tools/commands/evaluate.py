@@ -31,8 +31,8 @@ def evaluate(
 
     Example: byname stream evaluate run.txt judgments.tsv --since 2012-03-12
     """
+    from ...indexer.formats.runs import read_judgments, read_run
     from ...indexer.formats.topics import read_topics
-    from ...indexer.runs import read_judgments, read_run
     from ...scoring.stream import measures
 
     def time_of(ids: set[str]) -> dict[str, int]:

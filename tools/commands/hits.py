@@ -49,7 +49,7 @@ def hits(
 
     collection = collection_of(context)
     if aside:
-        from ...scoring.stream.aside import set_aside
+        from ...scoring.feedback.aside import set_aside
 
         if least != "garbage" or doubtful is not None or not echoes or order not in (None, "newest"):
             raise BynameError(
@@ -77,7 +77,7 @@ def explain(
 
     Example: byname stream explain story-17 "Neil Young"
     """
-    from ...scoring.stream.explain import explain_pair
+    from ...scoring.feedback.explain import explain_pair
     from ..output.explanation import print_explanation
 
     explanation = explain_pair(collection_of(context), document, entity, method)
@@ -96,7 +96,7 @@ def judge(
 
     Example: byname stream judge story-17 "Neil Young" garbage
     """
-    from ...scoring.stream.corrections import judge_hit, undo_judgment
+    from ...scoring.feedback.corrections import judge_hit, undo_judgment
     from ..output.hits import class_label
 
     if undo == (rating is not None):

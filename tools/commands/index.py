@@ -32,7 +32,7 @@ def stream(
     Example: byname index stream corpus/ https://example.org/feed.xml
     """
     from ...indexer.formats.options import parse_columns
-    from ...indexer.stream import index_stream
+    from ...indexer.loading.stream import index_stream
 
     columns = parse_columns(column)
     report = index_stream(collection_of(context), paths, part=Part.parse(part), day_first=day_first, columns=columns)
@@ -49,7 +49,7 @@ def sentences(
 
     Example: byname index sentences wiki-sentences
     """
-    from ...indexer.sentences import index_sentences
+    from ...indexer.knowledge.sentences import index_sentences
 
     print_load(index_sentences(collection_of(context), paths), "sentences", as_json)
 
@@ -65,7 +65,7 @@ def facts(
 
     Example: byname index facts profession profession.kb
     """
-    from ...indexer.facts import index_facts
+    from ...indexer.knowledge.facts import index_facts
 
     print_load(index_facts(collection_of(context), relation, path), "facts", as_json)
 
@@ -78,7 +78,7 @@ def status(context: typer.Context, as_json: AsJson = False) -> None:
     """
     from dataclasses import asdict
 
-    from ...indexer.status import index_status
+    from ...indexer.store.status import index_status
 
     collection = collection_of(context)
     found = index_status(collection)
@@ -112,7 +112,7 @@ def prune(
     Example: byname index prune --before 90d
     """
     from ...indexer.formats.times import iso
-    from ...scoring.pruning import prune_stream
+    from ...scoring.stream.pruning import prune_stream
 
     report = prune_stream(collection_of(context), before, delete=yes)
     if as_json:

@@ -71,7 +71,7 @@ def show(
     Example: byname show "Neil Young" --html young.html
     """
     from ...indexer.formats.files import write_whole
-    from ...scoring.dossiers import dossier
+    from ...scoring.reading.dossiers import dossier
     from ..output.dossier import dossier_json, dossier_page, print_dossier
 
     found = dossier(collection_of(context), name, stories, since)

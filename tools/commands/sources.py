@@ -9,7 +9,7 @@ from ..output.terminal import AsJson, note, print_json, print_table, say
 from . import collection_of, group
 
 if TYPE_CHECKING:
-    from ...indexer.sources import Source
+    from ...indexer.sources.manage import Source
 
 app = group("Choose the feeds, folders and searches that `stream watch` follows.")
 
@@ -35,7 +35,7 @@ def add(
 
     Example: byname sources add subscriptions.opml https://example.org/feed.xml --every 15m
     """
-    from ...indexer.sources import add_sources, every_text
+    from ...indexer.sources.manage import add_sources, every_text
 
     report = add_sources(collection_of(context), locations, every, full_text)
     if as_json:
@@ -57,7 +57,7 @@ def list_(context: typer.Context, as_json: AsJson = False) -> None:
 
     Example: byname sources list
     """
-    from ...indexer.sources import list_sources
+    from ...indexer.sources.manage import list_sources
 
     sources = list_sources(collection_of(context))
     if as_json:
@@ -86,7 +86,7 @@ def list_(context: typer.Context, as_json: AsJson = False) -> None:
 
 
 def _row(source: "Source") -> list[object]:
-    from ...indexer.sources import every_text
+    from ...indexer.sources.manage import every_text
 
     health, now = source.health, time.time()
     state = f"failed {health.failures}x" if health.failures else "ok" if health.last_poll else "new"
@@ -111,7 +111,7 @@ def remove(
 
     Example: byname sources remove https://example.org/feed.xml
     """
-    from ...indexer.sources import remove_sources
+    from ...indexer.sources.manage import remove_sources
 
     removed = remove_sources(collection_of(context), names)
     if as_json:
@@ -132,7 +132,7 @@ def export(
 
     Example: byname sources export
     """
-    from ...indexer.sources import export_sources
+    from ...indexer.sources.manage import export_sources
 
     text = export_sources(collection_of(context), with_secrets)
     print_json({"opml": text}) if as_json else typer.echo(text.encode(), nl=False)

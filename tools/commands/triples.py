@@ -11,8 +11,8 @@ from ..output.terminal import AsJson, note, print_json, print_table, say
 from . import Language, collection_of, group
 
 if TYPE_CHECKING:
-    from ...indexer.collection import Collection
-    from ...scoring.updates.suggestions import Suggestion, Suggestions
+    from ...indexer.store.collection import Collection
+    from ...scoring.triples.suggestions.suggest import Suggestion, Suggestions
 
 app = group("Rank each person's facts from 0 to 7, and suggest missing ones.")
 
@@ -263,7 +263,7 @@ def _counts(report: "Suggestions") -> dict[str, int]:
 def _write_statements(collection: "Collection", report: "Suggestions", as_json: bool) -> dict[str, object]:
     from datetime import UTC, datetime
 
-    from ...scoring.updates.wikidata_statements import wikidata_statements
+    from ...scoring.triples.suggestions.wikidata_statements import wikidata_statements
     from ..output.quickstatements import command
 
     statements, left_out = wikidata_statements(collection, report.facts)
@@ -307,7 +307,7 @@ def judge(
 
     Example: byname triples judge "Neil Young" Guitarist accepted
     """
-    from ...scoring.updates.suggestions import judge_suggestion
+    from ...scoring.triples.suggestions.suggest import judge_suggestion
 
     if undo == bool(decision):
         raise BynameError("Give either a decision, accepted or dismissed, or --undo.")

@@ -4,14 +4,14 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...indexer.collection import Collection
-from ...indexer.facts import index_facts
-from ...indexer.sentences import index_sentences
-from ...indexer.stream import index_stream
+from ...indexer.knowledge.facts import index_facts
+from ...indexer.knowledge.sentences import index_sentences
+from ...indexer.loading.stream import index_stream
+from ...indexer.store.collection import Collection
 from ...retrieval.entities.add import add_entities
 from ...retrieval.searching import Results, search
-from ...scoring.digests import Digest, make_digest
-from ...scoring.dossiers import Dossier, dossier
+from ...scoring.reading.digests import Digest, make_digest
+from ...scoring.reading.dossiers import Dossier, dossier
 from ...scoring.stream.run import RunReport, run_stream
 from ...scoring.triples import embed, score_facts
 from .sample import write_sample

@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from ...scoring.inbox import whole_number
+from ...scoring.reading.inbox import whole_number
 from ...scoring.updates.claims import decide_claim
 from ...scoring.updates.decisions import OPEN, check_status
 from .pages import Routes, Visit

@@ -5,7 +5,7 @@ from starlette.responses import Response
 from ...indexer.errors import BynameError
 from ...retrieval.entities.preview import evidence, name_matches, used_names
 from ...retrieval.entities.store import edit_entity, remove_entities, require_entity, tracked_entities
-from ...scoring.dossiers import dossier
+from ...scoring.reading.dossiers import dossier
 from ...scoring.tracking import add_entities
 from ..output.dossier import dossier_values
 from .pages import Routes, Visit

@@ -16,11 +16,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from ...indexer.collection import Collection
 from ...indexer.errors import BynameError, EngineError
 from ...indexer.formats.times import DAY, HOUR, iso
 from ...indexer.records import CLASSES, KINDS
-from ...scoring.inbox import Overview, Undo, overview
+from ...indexer.store.collection import Collection
+from ...scoring.reading.inbox import Overview, Undo, overview
 from ...scoring.stream.fill_in import update_or_fill_in
 from ...scoring.stream.following import poll_sources
 from ...scoring.stream.hits import Offsets

@@ -8,8 +8,8 @@ from starlette.applications import Starlette
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from ...indexer.collection import Collection
 from ...indexer.errors import BynameError
+from ...indexer.store.collection import Collection
 from . import claims, entities, sources, stories
 from .access import HOST, Access, home_secret
 from .pages import Inbox, common_routes, crashed, not_found

@@ -6,7 +6,14 @@ from pathlib import Path
 from starlette.responses import Response
 
 from ...indexer.errors import BynameError
-from ...indexer.sources import SourcesReport, add_sources, every_text, export_sources, list_sources, remove_sources
+from ...indexer.sources.manage import (
+    SourcesReport,
+    add_sources,
+    every_text,
+    export_sources,
+    list_sources,
+    remove_sources,
+)
 from .pages import Routes, Visit, counted
 
 FAULTS = 5  # that are spelt out

@@ -5,10 +5,10 @@ from functools import partial
 from starlette.responses import Response
 
 from ...indexer.records import CLASSES, NEUTRAL
-from ...indexer.sources import list_sources
+from ...indexer.sources.manage import list_sources
 from ...retrieval.entities.store import require_entity
 from ...retrieval.searching import search
-from ...scoring import inbox
+from ...scoring.reading import inbox
 from ...scoring.stream.hits import rating_of
 from .pages import Routes, Visit, counted
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 from urllib.parse import quote
 
-from ...indexer.collection import Collection
 from ...indexer.formats.times import iso
-from ...scoring.bursts import Burst
-from ...scoring.delivery import Pauses, queue_hit, send_queued
-from ...scoring.destinations import Format, Message, destinations
-from ...scoring.digests import Digest, Entry
-from ...scoring.grouping import Story, outlet
+from ...indexer.store.collection import Collection
+from ...scoring.delivery.destinations import Format, Message, destinations
+from ...scoring.delivery.sending import Pauses, queue_hit, send_queued
+from ...scoring.reading.digests import Digest, Entry
+from ...scoring.stories.bursts import Burst
+from ...scoring.stories.grouping import Story, outlet
 from ...scoring.stream.hits import Hit
 from . import digest_words as words
 from .claims import claim_json

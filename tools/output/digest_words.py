@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ...indexer.formats.times import iso
 from ...indexer.records import CENTRAL, GARBAGE, NEUTRAL, RELEVANT
-from ...scoring.bursts import Burst
-from ...scoring.digests import Digest, Entry
-from ...scoring.grouping import Story, outlet
+from ...scoring.reading.digests import Digest, Entry
+from ...scoring.stories.bursts import Burst
+from ...scoring.stories.grouping import Story, outlet
 from ...scoring.stream.hits import Hit
 from .claims import difference
 

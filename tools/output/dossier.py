@@ -15,7 +15,7 @@ from .terminal import plain, say
 if TYPE_CHECKING:
     import jinja2
 
-    from ...scoring.dossiers import Dossier
+    from ...scoring.reading.dossiers import Dossier
 
 _LEVELS = "▁▂▃▄▅▆▇█"
 

@@ -5,7 +5,7 @@ from shlex import quote
 
 from ...indexer.formats.times import iso
 from ...indexer.records import CLASSES
-from ...scoring.stream.explain import Explanation
+from ...scoring.feedback.explain import Explanation
 from .hits import class_label
 from .terminal import say
 

@@ -3,8 +3,8 @@
 from datetime import date
 from urllib.parse import quote
 
-from ...scoring.updates.person_text import WIKIPEDIA
-from ...scoring.updates.wikidata_statements import Statement
+from ...scoring.triples.suggestions.person_text import WIKIPEDIA
+from ...scoring.triples.suggestions.wikidata_statements import Statement
 
 ENGLISH_WIKIPEDIA = "Q328"
 

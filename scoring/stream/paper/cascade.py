@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....indexer.errors import BynameError
-from ....indexer.model_files import Stored
 from ....indexer.records import CENTRAL, NEUTRAL, RELEVANT
+from ....indexer.store.model_files import Stored
 from ..hits import Verdict
 from ..methods import Pair
 from ..reasons import Phrasing, by_group, confidence, main_reasons, times

@@ -9,11 +9,11 @@ from statistics import pstdev
 
 import numpy as np
 
-from ....indexer.collection import Collection
 from ....indexer.engine.client import MAX_HITS, Json
 from ....indexer.formats.times import HOUR
 from ....indexer.records import Document
-from ....indexer.status import documents_by_hour
+from ....indexer.store.collection import Collection
+from ....indexer.store.status import documents_by_hour
 from ....retrieval.candidates import matching_queries, scoring_queries
 from ....retrieval.identity.linker import Link
 from ....retrieval.mentions.matcher import Mention

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from ....indexer.collection import Collection
 from ....indexer.errors import BynameError
 from ....indexer.formats.times import WEEK
-from ....indexer.model_files import Stored
 from ....indexer.records import Entity
+from ....indexer.store.collection import Collection
+from ....indexer.store.model_files import Stored
 from ....retrieval.identity.linker import ExactLinker, Linker
 from ....retrieval.mentions.target import Target
 from ..methods import Describer, Label, Method, Model

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ....indexer.collection import key_id
 from ....indexer.records import CENTRAL, GARBAGE
+from ....indexer.store.collection import key_id
 from ..methods import Label
 from ..trees import Matrix, Scores, Trees
 from .features import FEATURES

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from ....indexer.collection import Collection
-from ....indexer.model_files import Stored, load_model
 from ....indexer.records import Entity
+from ....indexer.store.collection import Collection
+from ....indexer.store.model_files import Stored, load_model
 from ....retrieval.identity.linker import Linker, open_linker
 from ..methods import DEFAULT, Describer, Label, Method, Model
 from .features import SalienceDescriber

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ....indexer.model_files import Stored
 from ....indexer.records import CENTRAL, GARBAGE, NEUTRAL, RELEVANT
+from ....indexer.store.model_files import Stored
 from ..hits import Verdict
 from ..methods import Pair
 from ..reasons import by_group, confidence, main_reasons

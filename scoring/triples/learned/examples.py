@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....indexer.collection import Collection
 from ....indexer.engine.client import Vector
-from ....indexer.facts import Fact
+from ....indexer.knowledge.facts import Fact
 from ....indexer.records import Sentence
+from ....indexer.store.collection import Collection
 from ....retrieval.persons import person_sentences
 from ..vectors.space import Space, unit
 from .biography import Text, read_person

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....indexer.facts import Fact
+from ....indexer.knowledge.facts import Fact
 from ..attribution import strength
 from ..descriptions import descriptions
 from .biography import Text

@@ -9,10 +9,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ....indexer import progress
-from ....indexer.collection import Collection
-from ....indexer.facts import Fact, find_facts
+from ....indexer.knowledge.facts import Fact, find_facts
+from ....indexer.knowledge.value_pages import stored_pages
+from ....indexer.store.collection import Collection
 from ....indexer.text.tokenizer import Words, name_key
-from ....indexer.value_pages import stored_pages
 from ....indexer.wikipedia.person_marks import MARK
 from ....retrieval.persons import by_person, person_sentences, sample
 from .biography import MOST_SENTENCES, Text, read_person

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....indexer.collection import Collection
 from ....indexer.errors import BynameError
-from ....indexer.facts import Fact
 from ....indexer.formats.wsdm import TOP_SCORE
-from ....indexer.model_files import Stored, load_model
-from ....indexer.model_store import read_model
+from ....indexer.knowledge.facts import Fact
+from ....indexer.store.collection import Collection
+from ....indexer.store.model_files import Stored, load_model
+from ....indexer.store.model_store import read_model
 from ....indexer.text.tokenizer import name_key
 from .examples import Example, feature_names
 from .lexicon import Entry, Lexicon, is_place

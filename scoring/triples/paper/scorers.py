@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ....indexer.facts import Fact, count_by
+from ....indexer.knowledge.facts import Fact, count_by
 from ....retrieval.persons import person_sentences
 from ....retrieval.vectors import Value, cosines, person_filters, person_vectors
 from ..vectors.space import Space

@@ -12,7 +12,7 @@ import numpy as np
 from ....indexer import progress
 from ....indexer.engine.client import DIMENSIONS, Json, Vector
 from ....indexer.errors import BynameError
-from ....indexer.model_files import Stored
+from ....indexer.store.model_files import Stored
 
 CHUNK_WORDS = 10_000  # gensim drops the rest of a longer document, so a long text is several with one tag
 SMALL_CORPUS = 1_000_000  # words

@@ -10,14 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ....indexer import progress
-from ....indexer.collection import Collection, key_id
 from ....indexer.engine.bulk import Bulk
 from ....indexer.engine.client import Vector
 from ....indexer.errors import BynameError
-from ....indexer.facts import find_facts
-from ....indexer.model_store import delete_model, model_versions, write_model
+from ....indexer.knowledge.facts import find_facts
+from ....indexer.knowledge.value_pages import stored_pages
+from ....indexer.store.collection import Collection, key_id
+from ....indexer.store.model_store import delete_model, model_versions, write_model
 from ....indexer.text.tokenizer import Words
-from ....indexer.value_pages import stored_pages
 from ....retrieval.persons import person_sentences, person_words, single_valued
 from ....retrieval.vectors import Value
 from ..choices import check_choice

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ....indexer import progress
-from ....indexer.collection import Collection
 from ....indexer.engine.bulk import Bulk
 from ....indexer.engine.client import Json
 from ....indexer.records import Entity
+from ....indexer.store.collection import Collection
 from ....indexer.text.tokenizer import Words
 from ....indexer.wikipedia.person_marks import unmarked
 from ....retrieval.candidates import find_candidates

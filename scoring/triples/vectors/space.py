@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ....indexer.collection import Collection
 from ....indexer.engine.bulk import Bulk
 from ....indexer.engine.client import Vector
 from ....indexer.errors import BynameError
-from ....indexer.model_store import read_model, write_model
 from ....indexer.records import Sentence
+from ....indexer.store.collection import Collection
+from ....indexer.store.model_store import read_model, write_model
 from ....retrieval.persons import person_words
 from ....retrieval.vectors import Value, centroids, person_id, person_vectors
 from ..paper.logreg import Classifier

@@ -5,12 +5,12 @@ import pytest
 from recorder import Recorder
 from standins import Proxy, Reply
 
-from byname.indexer import model_files as models
-from byname.indexer.collection import Collection
 from byname.indexer.engine import bulk as bulk_module
 from byname.indexer.engine import mappings
 from byname.indexer.engine.bulk import Bulk
 from byname.indexer.errors import BynameError, EngineError
+from byname.indexer.store import model_files as models
+from byname.indexer.store.collection import Collection
 
 
 @pytest.fixture(params=["direct", "recorded"])

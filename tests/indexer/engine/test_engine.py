@@ -11,13 +11,13 @@ import standins
 from recorder import Recorder
 from standins import Reply
 
-from byname.indexer.collection import Collection
 from byname.indexer.engine import client, node
 from byname.indexer.engine.bulk import Bulk
 from byname.indexer.engine.client import DIMENSIONS, MAX_HITS, cosine_of
 from byname.indexer.engine.mappings import FIELDS, FORMAT
 from byname.indexer.errors import BynameError, EngineError
-from byname.indexer.state import change_state
+from byname.indexer.store.collection import Collection
+from byname.indexer.store.state import change_state
 
 MANY = MAX_HITS + 500
 VECTORS = np.random.default_rng(0).normal(size=(300, DIMENSIONS)).astype(np.float32) * 3

@@ -11,11 +11,11 @@ import httpx
 import psutil
 import pytest
 
-from byname.indexer.collection import Collection
 from byname.indexer.engine import install, node_folder
 from byname.indexer.engine.node import Node, authorization_for, running_node, secret_file, start_node, stop_node
 from byname.indexer.engine.node_folder import own_folder, prepare_folder
 from byname.indexer.errors import EngineError
+from byname.indexer.store.collection import Collection
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from byname.indexer.formats.times import iso
-from byname.indexer.stream import index_stream
+from byname.indexer.loading.stream import index_stream
 from byname.retrieval import search
 from byname.retrieval.documents import find_document
 

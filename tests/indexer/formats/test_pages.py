@@ -15,8 +15,8 @@ from byname.indexer.errors import InputError
 from byname.indexer.formats import pages
 from byname.indexer.formats.detect import read_documents
 from byname.indexer.formats.times import UNDATED, parse_time
+from byname.indexer.loading.stream import index_stream
 from byname.indexer.records import Document, Skipped
-from byname.indexer.stream import index_stream
 
 URL = "https://www.post.example/news/harbour-board-backs-sea-wall"
 DATED = '<meta property="article:published_time" content="2024-03-05T10:30:00Z">'

@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 import pytest
 
+from byname.indexer.loading.stream import index_stream
 from byname.indexer.records import Document
-from byname.indexer.stream import index_stream
 
 TITLE = "Tova Lindqvarn resigns - again"
 URL = "https://www.skerry.example/tova-lindqvarn-resigns?page=1&q=a+b"

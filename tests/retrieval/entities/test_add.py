@@ -2,8 +2,8 @@ import pytest
 import standins
 
 from byname.indexer.errors import BynameError
+from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
-from byname.indexer.stream import index_documents
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.entities.store import edit_entity, find_entity, remove_entities, require_entity, tracked_entities
 from byname.retrieval.entities.variants import active_variants

@@ -1,8 +1,8 @@
 import pytest
 
 from byname.indexer.formats.times import DAY
+from byname.indexer.loading.stream import index_documents, index_stream
 from byname.indexer.records import Document
-from byname.indexer.stream import index_documents, index_stream
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.identity import linker
 from byname.retrieval.identity.feedback import abbreviates

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
-from byname.indexer.stream import index_documents
 from byname.indexer.text.tokenizer import Words, folded_form
 from byname.retrieval.candidates import scan_names
 from byname.retrieval.mentions.matcher import find_mentions, spellings

@@ -9,7 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 from byname.indexer.engine.bulk import Bulk
 from byname.indexer.formats.times import DAY
-from byname.indexer.stream import index_stream
+from byname.indexer.loading.stream import index_stream
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.entities.store import remove_entities
 from byname.retrieval.identity import sample

@@ -5,10 +5,11 @@ import pytest
 from press import Site, item, rss
 from standins import Reply
 
-from byname.indexer import add_sources, index_stream, list_sources, remove_sources, source_fetching
+from byname.indexer import add_sources, index_stream, list_sources, remove_sources
 from byname.indexer.errors import BynameError
-from byname.indexer.source_store import waiting_teasers
-from byname.indexer.stream import document_of
+from byname.indexer.loading.stream import document_of
+from byname.indexer.sources import fetching as source_fetching
+from byname.indexer.sources.subscriptions import waiting_teasers
 from byname.indexer.web import articles
 from byname.retrieval.entities.add import add_entities
 from byname.scoring.stream import poll_sources, read_hits, watch_stream
@@ -20,7 +21,7 @@ NAMED = "Mara Quill, the novelist, spoke for the skippers."
 def site(collection, monkeypatch):
     monkeypatch.setattr(articles, "HOST_SECONDS", 0)
     monkeypatch.setattr(source_fetching, "SEARCH_SECONDS", 0)
-    monkeypatch.setattr("byname.indexer.source_polling.GATHER_SECONDS", 0.1)
+    monkeypatch.setattr("byname.indexer.sources.polling.GATHER_SECONDS", 0.1)
     add_entities(collection, "Mara Quill", title_only=True)
     with Site() as site:
         yield site
@@ -115,7 +116,7 @@ def test_a_teaser_is_kept_and_only_a_passing_failure_is_tried_again(collection, 
 
 
 def test_a_page_that_keeps_failing_is_given_up(collection, site, monkeypatch):
-    monkeypatch.setattr("byname.indexer.source_polling.TRIES", 2)
+    monkeypatch.setattr("byname.indexer.sources.polling.TRIES", 2)
     site.hooks["/busy"] = lambda request: Reply("", 500)
     add_sources(collection, site.feed("a.xml", item("a:1", "Harbour", f"{site.url}/busy")))
     assert [poll_sources(collection).teasers for _ in range(3)] == [1, 0, 0]

@@ -14,17 +14,18 @@ from hypothesis import strategies as st
 from press import Site, item
 from standins import Reply
 
-from byname.indexer import add_sources, index_stream, list_sources, source_polling
-from byname.indexer.feed_items import bears_out
+from byname.indexer import add_sources, index_stream, list_sources
 from byname.indexer.formats.times import DAY, HOUR
+from byname.indexer.loading.stream import document_of
 from byname.indexer.records import NEUTRAL, Document
-from byname.indexer.source_store import read_pauses, waiting_teasers
-from byname.indexer.state import write_state
-from byname.indexer.stream import document_of
+from byname.indexer.sources import polling as source_polling
+from byname.indexer.sources.items import bears_out
+from byname.indexer.sources.subscriptions import read_pauses, waiting_teasers
+from byname.indexer.store.state import write_state
 from byname.indexer.web import articles
 from byname.indexer.web.extraction import Article
 from byname.retrieval.entities.add import add_entities
-from byname.scoring.digests import make_digest
+from byname.scoring.reading.digests import make_digest
 from byname.scoring.stream import read_hits, watch_stream
 
 NINE = 1332234000

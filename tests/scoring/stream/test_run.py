@@ -4,17 +4,17 @@ import pytest
 
 from byname.indexer.errors import BynameError
 from byname.indexer.formats.detect import list_files, read_documents
+from byname.indexer.formats.runs import read_judgments, read_run
 from byname.indexer.formats.times import DAY, HOUR
+from byname.indexer.loading.stream import index_documents, index_stream
 from byname.indexer.records import Document
-from byname.indexer.runs import read_judgments, read_run
 from byname.indexer.settings import Part
-from byname.indexer.stream import index_documents, index_stream
 from byname.retrieval.documents import document_times
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.entities.store import edit_entity
 from byname.retrieval.identity.linker import Linker
 from byname.retrieval.searching import search
-from byname.scoring.dossiers import dossier
+from byname.scoring.reading.dossiers import dossier
 from byname.scoring.stream import catch_up, judge_hit, read_hits, replay, update_hits
 from byname.scoring.stream.measures import evaluate
 from byname.scoring.stream.run import run_stream

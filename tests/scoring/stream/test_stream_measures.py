@@ -8,8 +8,8 @@ from pytest import approx
 
 from byname.indexer.errors import BynameError
 from byname.indexer.formats.files import read_lines, read_text
+from byname.indexer.formats.runs import read_judgments, read_run
 from byname.indexer.records import Assertion, Judgment
-from byname.indexer.runs import read_judgments, read_run
 from byname.scoring.stream.measures import evaluate
 
 JUDGMENTS = [

@@ -3,8 +3,8 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 from byname.indexer.formats.times import DAY, HOUR
+from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
-from byname.indexer.stream import index_documents
 from byname.retrieval.entities.add import add_entities
 from byname.scoring.stream.history import Timeline, bursts
 from byname.scoring.stream.methods import method_named

@@ -6,7 +6,7 @@ import pytest
 import standins
 
 from byname.indexer.errors import BynameError
-from byname.indexer.stream import index_stream
+from byname.indexer.loading.stream import index_stream
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.entities.store import remove_entities
 from byname.scoring.stream import judge_hit, pairs, read_hits, watch

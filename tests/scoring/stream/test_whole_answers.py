@@ -3,7 +3,7 @@
 import pytest
 
 from byname.indexer.errors import EngineError
-from byname.indexer.stream import index_stream
+from byname.indexer.loading.stream import index_stream
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.searching import search
 from byname.scoring.stream import read_hits, run_stream, watch_stream

@@ -1,7 +1,7 @@
 import pytest
 
-from byname.indexer.facts import index_facts
-from byname.indexer.sentences import index_sentences
+from byname.indexer.knowledge.facts import index_facts
+from byname.indexer.knowledge.sentences import index_sentences
 from byname.scoring.triples import embed
 from byname.tools.demo.sample import write_sample
 

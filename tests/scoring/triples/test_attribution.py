@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from byname.indexer.facts import Fact
+from byname.indexer.knowledge.facts import Fact
 from byname.indexer.records import Sentence
 from byname.scoring.triples.attribution import IMPLIED, LISTED, STATED, attribution
 from byname.scoring.triples.evidence import Evidence

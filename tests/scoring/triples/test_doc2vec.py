@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from byname.indexer.errors import BynameError
-from byname.indexer.model_files import load_model, save_model
+from byname.indexer.store.model_files import load_model, save_model
 from byname.scoring.triples.vectors.doc2vec import CHUNK_WORDS, MODELS, Corpus, ParagraphVectors, settings_for
 from byname.scoring.triples.vectors.embed import centroid
 from byname.scoring.triples.vectors.space import unit

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from byname.indexer.facts import Fact, index_facts, store_facts
-from byname.indexer.model_files import load_model, save_model
+from byname.indexer.knowledge.facts import Fact, index_facts, store_facts
+from byname.indexer.knowledge.sentences import index_sentences, store_article
 from byname.indexer.records import Sentence
-from byname.indexer.sentences import index_sentences, store_article
+from byname.indexer.store.model_files import load_model, save_model
 from byname.indexer.wikipedia.wikitext import parse_article
 from byname.scoring.triples import rank_facts
 from byname.scoring.triples.learned.biography import find_leads, read_person

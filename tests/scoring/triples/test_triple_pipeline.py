@@ -10,13 +10,13 @@ import pytest
 import standins
 
 from byname.indexer.errors import BynameError
-from byname.indexer.facts import count_by, find_facts, index_facts, store_facts
 from byname.indexer.formats.wsdm import read_triples
-from byname.indexer.model_store import model_version, model_versions, write_model
+from byname.indexer.knowledge.facts import count_by, find_facts, index_facts, store_facts
+from byname.indexer.knowledge.sentences import store_article
+from byname.indexer.knowledge.value_pages import stored_pages
+from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
-from byname.indexer.sentences import store_article
-from byname.indexer.stream import index_documents
-from byname.indexer.value_pages import stored_pages
+from byname.indexer.store.model_store import model_version, model_versions, write_model
 from byname.indexer.wikipedia.wikitext import parse_article
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.entities.store import entity_id, tracked_entities
@@ -44,7 +44,7 @@ def killed(collection, victim, call):
     """Run a call in a process that gets `kill -9` when it reaches `victim`."""
     code = f"""
 import os, numpy
-from byname.indexer.collection import Collection
+from byname.indexer.store.collection import Collection
 from byname.scoring.triples import *
 import byname.scoring.triples.vectors.embed as embedding
 def die(*arguments, **options):
@@ -241,7 +241,7 @@ def test_each_refusal_says_what_to_do(collection, world, tmp_path):
 def test_the_default_needs_neither_gensim_nor_scikit_learn(loaded):
     code = f"""
 import sys
-from byname.indexer.collection import Collection
+from byname.indexer.store.collection import Collection
 from byname.scoring.triples import embed_entities, rank_facts
 collection = Collection({loaded.name!r}, url={loaded.settings.url!r}, home={str(loaded.settings.home)!r})
 print(rank_facts(collection, "Mara Quill")[0].score, embed_entities(collection, []), end=" ")

@@ -1,14 +1,14 @@
 import pytest
 
-from byname.indexer.backup import export_collection, import_collection
 from byname.indexer.errors import BynameError
 from byname.indexer.formats.times import DAY, HOUR
+from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
-from byname.indexer.stream import index_documents
+from byname.indexer.store.backup import export_collection, import_collection
 from byname.retrieval.entities.store import edit_entity, require_entity
 from byname.scoring import add_entities, decide_claim, find_updates, refresh_entities
-from byname.scoring.digests import make_digest
-from byname.scoring.stream.corrections import judge_hit
+from byname.scoring.feedback.corrections import judge_hit
+from byname.scoring.reading.digests import make_digest
 from byname.tools.output.digest import render
 from tests.standins import Wikipedia
 

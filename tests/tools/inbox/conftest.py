@@ -5,8 +5,8 @@ import httpx
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
-from byname.indexer.stream import index_documents
 from byname.retrieval.entities.add import add_entities
 from byname.tools.inbox.server import Server
 

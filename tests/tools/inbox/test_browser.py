@@ -5,7 +5,7 @@ import threading
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from byname.indexer.sources import add_sources
+from byname.indexer.sources.manage import add_sources
 
 expect.set_options(timeout=30_000)
 

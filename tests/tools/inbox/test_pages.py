@@ -1,8 +1,8 @@
 import standins
 
 from byname.indexer.errors import EngineError
+from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
-from byname.indexer.stream import index_documents
 from byname.retrieval.entities.add import add_entities
 from byname.scoring.stream import judge_hit, update_hits
 

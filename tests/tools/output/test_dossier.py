@@ -1,4 +1,4 @@
-from byname.scoring.dossiers import Dossier, Period
+from byname.scoring.reading.dossiers import Dossier, Period
 from byname.tools.output.dossier import dossier_page, print_dossier
 
 

@@ -1,9 +1,9 @@
 import pytest
 
 from byname.indexer.formats.times import DAY
-from byname.indexer.model_store import model_version
+from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
-from byname.indexer.stream import index_documents
+from byname.indexer.store.model_store import model_version
 from byname.retrieval.entities.add import add_entities
 from byname.scoring.stream import judge_hit, read_hits, reset_model, run_stream, train_stream
 

@@ -1,0 +1,1 @@
+"""Wikipedia's sentences and facts into the engine."""

@@ -1,0 +1,1 @@
+"""What is followed, and when it is asked."""

@@ -1,0 +1,132 @@
+"""The stored sources, their health and their waiting teasers, as records of the collection's state."""
+
+import secrets
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from typing import Literal, NamedTuple
+
+from ..formats.times import HOUR
+from ..loading.revisions import item_key
+from ..records import Document
+from ..store.collection import Collection, key_id
+from ..store.state import all_state, read_state, write_state
+from ..web.hosts import Pause
+
+Kind = Literal["feed", "search", "folder", "file"]
+SOURCES, HEALTH, _TEASERS, _STAMP, _PAUSES = "source", "source health", "teaser", "sources", "host pause"
+NAME = "{name}"
+LONGEST_BACKOFF = 6 * HOUR
+
+
+class Subscription(NamedTuple):
+    """A source as it is stored. Its location may hold a password or a key, so users are shown a `Source`."""
+
+    location: str
+    title: str
+    kind: Kind
+    every: float  # seconds
+    full_text: bool
+    named_by: str = ""  # the page that the user gave, if the feed was found there
+
+    @property
+    def id(self) -> str:
+        return key_id(ascii(self.location))[:10]
+
+    @property
+    def on_the_web(self) -> bool:
+        return self.kind in ("feed", "search")
+
+    @property
+    def given(self) -> str:
+        """The address that the user vouches for. Only its host may be private."""
+        return self.named_by or self.location
+
+
+class Teaser(NamedTuple):
+    """An item whose page is still to be fetched."""
+
+    source: str
+    document: Document
+    tries: float = 0
+    due: float = 0  # its page is not asked for before then
+    waiting: bool = False  # for its host's turn, and not for the next poll
+
+    @property
+    def key(self) -> str:
+        return key_id(self.source, item_key(self.document))
+
+    @property
+    def kept(self) -> bool:
+        """Whether it is stored as it is meanwhile."""
+        return self.tries > 0 or self.waiting
+
+
+@dataclass
+class Health:
+    """How polling a source has gone. Times are seconds since 1970, or None for never."""
+
+    last_poll: int | None = None
+    last_success: int | None = None
+    last_new_item: int | None = None
+    failures: int = 0  # in a row
+    last_error: str = ""  # of the last poll
+    next_poll: int | None = None  # None: as soon as a watch runs
+    items: int = 0
+    articles: int = 0  # the items whose page was fetched
+    teasers: int = 0  # the items whose page could not be had
+    last_article_error: str = ""
+
+    def polled(self, at: float, every: float, error: str = "", failed: bool = False, retry_after: float = 0) -> None:
+        """Note a poll. Each further failure doubles the pause."""
+        self.last_poll, self.last_error = int(at), error
+        self.last_success, self.failures = (self.last_success, self.failures + 1) if failed else (int(at), 0)
+        pause = min(every * 2 ** min(max(self.failures - 1, 0), 30), max(every, LONGEST_BACKOFF))
+        self.next_poll = int(at + max(pause, retry_after and retry_after + 1))
+
+
+def subscriptions(collection: Collection) -> dict[str, Subscription]:
+    return {id: Subscription(**stored) for id, stored in all_state(collection, SOURCES).items()}
+
+
+def read_health(collection: Collection, ids: list[str]) -> dict[str, Health]:
+    stored = read_state(collection, HEALTH, ids)
+    return {id: Health(**stored.get(id, {})) for id in ids}
+
+
+def write_health(collection: Collection, health: Mapping[str, Health]) -> None:
+    write_state(collection, HEALTH, {id: asdict(each) for id, each in health.items()})
+
+
+def waiting_teasers(collection: Collection) -> dict[str, Teaser]:
+    stored = all_state(collection, _TEASERS).items()
+    return {key: Teaser(**each)._replace(document=Document(*each["document"])) for key, each in stored}
+
+
+def write_teasers(collection: Collection, teasers: Mapping[str, Teaser | None]) -> None:
+    records = {key: each and each._asdict() | {"document": list(each.document)} for key, each in teasers.items()}
+    write_state(collection, _TEASERS, records)
+
+
+def read_pauses(collection: Collection) -> dict[str, Pause]:
+    return {host: Pause(**each) for host, each in all_state(collection, _PAUSES).items()}
+
+
+def write_pauses(collection: Collection, pauses: Mapping[str, Pause]) -> None:
+    """Those that have ended are deleted."""
+    now = time.time()
+    records = {host: each._asdict() if each.end > now else None for host, each in pauses.items()}
+    write_state(collection, _PAUSES, records)
+
+
+def sources_stamp(collection: Collection) -> str:
+    """Changes whenever a source is added, changed or removed."""
+    return read_state(collection, _STAMP, [""]).get("", {}).get("stamp", "")
+
+
+@contextmanager
+def changing_sources(collection: Collection) -> Iterator[None]:
+    with collection.writing(), collection.in_turn("sources"):
+        yield
+        write_state(collection, _STAMP, {"": {"stamp": secrets.token_hex(8)}})

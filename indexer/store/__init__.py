@@ -1,0 +1,1 @@
+"""A collection, and what it keeps beside documents."""

@@ -1,0 +1,1 @@
+"""What users say of hits, and why a pair got its class."""

@@ -1,0 +1,259 @@
+"""A period's stories across all entities: the most important in full, the others as headlines."""
+
+import math
+import re
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from ...indexer.engine.client import Json
+from ...indexer.errors import BynameError
+from ...indexer.formats.times import DAY, WEEK, When, from_iso, seconds
+from ...indexer.records import CENTRAL, CLASSES, GARBAGE, NEUTRAL, RELEVANT
+from ...indexer.sources.manage import list_sources
+from ...indexer.store.collection import Collection
+from ...indexer.store.state import read_state
+from ...retrieval.candidates import during
+from ...retrieval.entities.store import require_entity
+from ..delivery.receipts import ANYONE, SHOWN, Pair, all_of, new_to, none_of, shown_before
+from ..feedback.ratings import SAME_TEXT
+from ..stories.bursts import Burst, find_bursts
+from ..stories.grouping import Story, group_stories, unit_vector
+from ..stream.fill_in import update_or_fill_in
+from ..stream.hits import HIT_ORDER, ORDERS, ScoredHit, of_class, rating_of, scan_hits
+from ..stream.replay import require_entities
+from ..updates.claims import Claim, best_claims
+
+LIMIT = 20
+EARLIER = 1000  # hits before its week that a first digest lists. More are an archive, and fit no message.
+WITH_CLAIMS = 50  # the stories whose best report is read for a claim
+OUTLETS = 16  # more add nothing to a story's importance
+_PATH = re.compile(r"(https?://[^/\s]+)/\S*?(?=[:,.]?(?:\s|$))", re.I)
+_RATINGS = {name: rating for rating, name in CLASSES.items()}
+
+
+@dataclass
+class Entry:
+    """A story as a digest tells it."""
+
+    story: Story  # its new hits only
+    independent: int = 1  # its outlets, without those that copy another's text
+    continuing: bool = False  # whether an earlier digest had other reports of it
+    bursts: list[Burst] = field(default_factory=list)
+    claim: Claim | None = None  # the best thing that it says which its entity's page lacks
+
+    @property
+    def importance(self) -> float:
+        best = self.story.best
+        entities = sum(hit.rating == CENTRAL and not hit.doubtful for hit in self.story.by_entity)
+        breadth = 0.3 * math.log2(self.independent) + 0.1 * math.log2(len(self.story.reports))
+        breadth += 0.15 * math.log2(max(entities, 1)) + 0.2 * bool(self.bursts)
+        return best.confidence / 1000 * (1 + breadth) * (0.5 if best.doubtful else 1)
+
+
+class FailingSource(NamedTuple):
+    name: str
+    error: str
+
+
+@dataclass
+class Digest:
+    collection: str
+    # "new": since the last digest; "first": the latest week; "dates": as asked; "alert": from `watch`.
+    period: str
+    since: int | None = None  # of the documents' dates
+    until: int | None = None
+    previous: int | None = None  # when the last digest was delivered
+    made: int = field(default_factory=lambda: int(time.time()))
+    entity: str | None = None
+    least: str = CLASSES[RELEVANT]
+    entries: list[Entry] = field(default_factory=list)
+    bursts: list[Burst] = field(default_factory=list)
+    more: int = 0  # stories past the limit
+    headlines: list[Story] = field(default_factory=list)  # those, and then the stories before a first digest's week
+    # By entity, then by the reason: "more" and "repeated" count stories; "passing", "doubtful", "garbage",
+    # "lesser" and "earlier" count hits.
+    left_out: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    left_out_since: dict[str, int] = field(default_factory=dict)  # the earliest date, by the reason
+    failing: list[FailingSource] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    receipts: dict[Pair, str | int] = field(default_factory=dict, repr=False)  # to write once it is delivered
+
+    @property
+    def empty(self) -> bool:
+        return not (self.entries or self.headlines or self.failing)
+
+    def leave_out(self, reason: str, entity: str, time: int) -> None:
+        self.left_out[entity][reason] += 1
+        self.left_out_since[reason] = min(time, self.left_out_since.get(reason, time))
+
+
+def make_digest(
+    collection: Collection,
+    *,
+    since: When = None,
+    until: When = None,
+    least: int | str = RELEVANT,
+    entity: str | None = None,
+    limit: int = LIMIT,
+    reader: str = ANYONE,
+) -> Digest:
+    """Bring the hits up to date, and give the stories that are new to the reader. Nothing counts as delivered yet.
+
+    With `since` or `until`, it gives the stories of those dates instead, delivered or not. A `limit` of 0 is none.
+    """
+    start, end, least = seconds(since), seconds(until), rating_of(least)
+    if start is not None and end is not None and start >= end:
+        raise BynameError("The period is empty: --since must come before --until.")
+    if limit < 0:
+        raise BynameError("The limit must be 0 or more.")
+    require_entities(collection)
+    title = require_entity(collection, entity).title if entity else None
+    digest = Digest(
+        collection.name, "dates", start, end, entity=title, least=CLASSES[least], failing=_failing_sources(collection)
+    )
+    digest.notes += update_or_fill_in(collection)
+    collection.refresh("hits")
+    scope = [{"term": {"entity": title}}] if title else []
+    filters = [*scope, *_choose_period(collection, digest, reader, scope, least)]
+    _count(collection, digest, [*filters, none_of(of_class(least))])
+    hits = list(scan_hits(collection, [*filters, of_class(least)]))
+    before = [] if digest.period == "dates" else list(shown_before(collection, reader, hits))
+    entries = entries_of(digest, hits, before)
+    digest.bursts = find_bursts(collection, (each.hit for each in hits))
+    bursts = {burst.entity: burst for burst in digest.bursts}
+    for entry in entries:
+        entry.bursts = [
+            bursts[h.entity] for h in entry.story.by_entity if h.entity in bursts and bursts[h.entity].has(h)
+        ]
+    digest.entries, rest = _select(entries, limit or len(entries))
+    digest.more = len(rest)
+    _add_claims(collection, digest.entries[:WITH_CLAIMS])
+    for entry in rest:
+        _pass_over(digest, entry.story, "more")
+    digest.headlines = [entry.story for entry in rest] + digest.headlines
+    shown = [entry.story for entry in digest.entries] + digest.headlines
+    digest.receipts |= {(hit.id, hit.entity): SHOWN for story in shown for hit in story.hits}
+    return digest
+
+
+def _add_claims(collection: Collection, entries: list[Entry]) -> None:
+    by_entity = defaultdict(list)
+    for entry in entries:
+        by_entity[entry.story.best.entity].append(entry)
+    for title, own in by_entity.items():
+        claims = best_claims(collection, title, [entry.story.best.id for entry in own])
+        for entry in own:
+            entry.claim = claims.get(entry.story.best.id)
+
+
+def record_name(reader: str, entity: str | None) -> str:
+    """Of the state that says when a reader last had a digest."""
+    return f"{reader} {entity or ''}"
+
+
+def _choose_period(collection: Collection, digest: Digest, reader: str, scope: list[Json], least: int) -> list[Json]:
+    """The filters for the digest's hits. Before a reader's first digest, what is earlier gets headlines."""
+
+    def last(reader: str) -> Json:
+        records = read_state(collection, "digest", {record_name(reader, digest.entity), record_name(reader, None)})
+        return max(records.values(), key=lambda record: record.get("delivered", 0), default={})
+
+    record, dated = last(reader), (digest.since, digest.until) != (None, None)
+    digest.previous = record.get("delivered")
+    new = new_to(reader, least)
+    if dated:
+        return during(digest.since, digest.until)
+    if digest.previous is not None:
+        digest.period = "new"
+        return [new]
+    digest.period, digest.since = "first", record.get("since") or _latest_week(collection, scope, least)
+    earlier = during(None, digest.since)
+    if last(ANYONE).get("delivered"):  # a URL was replaced or added: what nobody has had is news, whatever its date
+        earlier.append(none_of(new_to(ANYONE, least)))
+    _count(collection, digest, [*scope, new, *earlier], "earlier")
+    newest = scan_hits(collection, [*scope, new, *earlier, of_class(least)], ORDERS["newest"])
+    digest.headlines = group_stories(islice(newest, EARLIER))
+    return [new, none_of(all_of(*earlier))]
+
+
+def _latest_week(collection: Collection, scope: list[Json], least: int) -> int:
+    """The midnight a week before the latest hit. A date in the future is a mistake, and does not count."""
+    now = int(time.time())
+    query = all_of(*scope, of_class(least), *during(None, now))
+    body = {"query": query, "sort": [{"@timestamp": "desc"}], "size": 1, "_source": ["@timestamp"]}
+    found = collection.engine.search(collection.index("hits"), body)["hits"]["hits"]
+    return ((from_iso(found[0]["_source"]["@timestamp"]) if found else now) - WEEK) // DAY * DAY + DAY
+
+
+def _count(collection: Collection, digest: Digest, filters: list[Json], reason: str = "") -> None:
+    """Leave hits out for a reason, or else for their class. What users have rated down needs no mention."""
+    fields = ["id", "entity", "@timestamp", "class", "doubtful", "judged"]
+    body = {"query": all_of(*filters), "sort": HIT_ORDER, "_source": fields}
+    for found in collection.engine.scan(collection.index("hits"), body, 5000):
+        hit = found["_source"]
+        rating = _RATINGS[hit["class"]]
+        # A relevant hit that --min-class has left out is still new to a digest that asks for its class.
+        digest.receipts[hit["id"], hit["entity"]] = CENTRAL if reason else min(rating, NEUTRAL)
+        if not hit.get("judged") or rating >= RELEVANT:
+            by_class = "doubtful" if hit.get("doubtful") else {GARBAGE: "garbage", RELEVANT: "lesser"}.get(rating)
+            digest.leave_out(reason or by_class or "passing", hit["entity"], from_iso(hit["@timestamp"]))
+
+
+def _pass_over(digest: Digest, story: Story, reason: str) -> None:
+    digest.receipts |= {(hit.id, hit.entity): CENTRAL for hit in story.hits}
+    for entity in story.entities:
+        digest.leave_out(reason, entity, min(hit.time for hit in story.hits))
+
+
+def entries_of(digest: Digest, hits: Sequence[ScoredHit], before: Sequence[ScoredHit]) -> list[Entry]:
+    """The stories of new hits, given the related hits that were shown `before`."""
+    sketches, shown = {each.hit.id: each.sketch for each in hits}, {each.hit.id for each in before}
+    new, entries = {(each.hit.id, each.hit.entity) for each in hits}, []
+    old = (each for each in before if (each.hit.id, each.hit.entity) not in new)
+    for whole in group_stories([*hits, *old]):
+        if fresh := [hit for hit in whole.hits if (hit.id, hit.entity) in new]:
+            story = Story(sorted(fresh, key=lambda hit: hit.id in shown))  # a new report leads
+            if story.best.id in shown:
+                _pass_over(digest, story, "repeated")
+            else:
+                texts = (sketches[hit.id] for hit in [story.best, *story.other_outlets][:OUTLETS])
+                entries.append(Entry(story, _independent(texts), any(hit.id in shown for hit in whole.hits)))
+    return entries
+
+
+def _independent(sketches: Iterable[bytes]) -> int:
+    originals = []
+    for vector in map(unit_vector, sketches):
+        if all(vector @ other < SAME_TEXT for other in originals):
+            originals.append(vector)
+    return len(originals)
+
+
+def _select(entries: list[Entry], limit: int) -> tuple[list[Entry], list[Entry]]:
+    """The entries to show, most important first, and the rest.
+
+    Each further story of an entity counts for less in the choice, so that a famous name does not crowd out the others.
+    """
+    ranked = sorted(
+        ((entry.importance, entry) for entry in entries), key=lambda each: (-each[0], -each[1].story.best.time)
+    )
+    told, worth = Counter[str](), []
+    for importance, entry in ranked:
+        best = entry.story.best
+        entities = [hit.entity for hit in entry.story.by_entity if hit.rating == best.rating]
+        worth.append(importance / (1 + min(told[entity] for entity in entities)))
+        told.update(entities)
+    chosen = set(sorted(range(len(ranked)), key=lambda place: -worth[place])[:limit])
+    shown = [entry for place, (_, entry) in enumerate(ranked) if place in chosen]
+    return shown, [entry for place, (_, entry) in enumerate(ranked) if place not in chosen]
+
+
+def _failing_sources(collection: Collection) -> list[FailingSource]:
+    """By their hosts alone: a digest is passed on, and a private feed may have its key in the path."""
+    failing = (each for each in list_sources(collection) if each.health.failures)
+    named = ((each.title, each.health.last_error.removeprefix(f"{each.location}: ")) for each in failing)
+    return [FailingSource(*(_PATH.sub(r"\1", text) for text in texts)) for texts in named]

@@ -1,0 +1,1 @@
+"""Facts that the text supports and the knowledge base lacks."""
