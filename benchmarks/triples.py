@@ -12,7 +12,7 @@ from byname.indexer.store.collection import Collection
 from byname.retrieval.persons import sample, with_other_values
 from byname.scoring.triples import embed, enrich
 from byname.scoring.triples.learned.biography import read_person
-from byname.scoring.triples.learned.examples import Example, describe, describe_all
+from byname.scoring.triples.learned.examples import PersonFacts, describe, describe_all
 from byname.scoring.triples.learned.lexicon import Lexicon
 from byname.scoring.triples.learned.model import Labels, default_scorer, fit_head, fit_scorer
 from byname.scoring.triples.measures import Group
@@ -52,10 +52,10 @@ ABLATIONS = {
 
 
 def cross_validate(
-    examples: Sequence[Example],
+    examples: Sequence[PersonFacts],
     labels: Sequence[Labels],
     lexicon: Lexicon,
-    shown: Sequence[Example] | None = None,
+    shown: Sequence[PersonFacts] | None = None,
     without: Sequence[str] = (),
     seed: int = 0,
 ) -> list[Group]:

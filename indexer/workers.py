@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar
 
 Item = TypeVar("Item")
 
-ALONE = 32  # so many pages take less time than the start of the workers
+START_AFTER = 32  # so many pages take less time than the start of the workers
 YOUNG = 200_000  # objects between collections: long runs make many small records and few cycles
 AHEAD = 16  # pages in hand for each worker
 
@@ -35,9 +35,9 @@ def few_collections() -> Iterator[None]:
 class Workers:
     """Processes that start only when they are worth it. loky's need no main guard, and may be started from threads."""
 
-    def __init__(self, alone: int = ALONE, most: int | None = None) -> None:
+    def __init__(self, start_after: int = START_AFTER, most: int | None = None) -> None:
         self._most = most
-        self._alone = alone  # so many pieces of work are done without them
+        self._alone = start_after  # so many pieces of work are done without them
         self._pool: Any = None
         self._given, self._waiting = 0, set[Future[Any]]()
         self.window = AHEAD * cores()

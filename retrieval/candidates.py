@@ -27,7 +27,7 @@ MERGED_KEYS = 100_000  # in memory at once, for all the queries of a scan togeth
 MANY_QUERIES = 16
 DOCUMENTS_A_QUERY = 10  # reading this many costs less than one shard's parsing of a full query
 
-Place = list[Any]  # a time in milliseconds, and an id
+SortKey = list[Any]  # a time in milliseconds, and an id
 
 
 @dataclass(slots=True)
@@ -102,7 +102,7 @@ def _scan(collection: Collection, filters: list[Json], body: Json, size: int) ->
     return collection.engine.scan(collection.index("stream"), query | body, size)
 
 
-def _places(collection: Collection, queries: list[Json], filters: list[Json]) -> Iterator[Place]:
+def _places(collection: Collection, queries: list[Json], filters: list[Json]) -> Iterator[SortKey]:
     """Where the hits of the queries stand, in order and each once. No stored text is unpacked for it."""
     size = min(max(MERGED_KEYS // len(queries), 20), MAX_HITS)
     body = {"sort": IN_TIME_ORDER, "stored_fields": "_none_"}
@@ -110,7 +110,7 @@ def _places(collection: Collection, queries: list[Json], filters: list[Json]) ->
     return (place for place, _ in groupby(heapq.merge(*scans)))
 
 
-def _fetched(collection: Collection, places: list[Place], filters: list[Json]) -> list[Candidate]:
+def _fetched(collection: Collection, places: list[SortKey], filters: list[Json]) -> list[Candidate]:
     """Whole records are asked for: to leave a field out, the engine would parse each and write it anew."""
     first, last = places[0][0] // 1000, places[-1][0] // 1000
     wanted = [{"terms": {"id": [id for _, id in places]}}, *during(first, last + 1), *filters]

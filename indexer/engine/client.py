@@ -82,8 +82,8 @@ class Engine:
     def _address_of(self, url: str) -> Address:
         """The home's own node gets its secret, unless the user gave credentials."""
         address = Address(url, self._settings)
-        alone = len(address.urls) == 1 and not address.headers
-        if alone and (secret := node.authorization_for(self._settings.home, address.urls[0])):
+        without_credentials = len(address.urls) == 1 and not address.headers
+        if without_credentials and (secret := node.authorization_for(self._settings.home, address.urls[0])):
             address.headers["authorization"] = secret
         return address
 

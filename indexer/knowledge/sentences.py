@@ -12,7 +12,7 @@ from ..records import LoadReport, Sentence, Skipped
 from ..store.collection import Collection, key_id
 from ..wikipedia.dumps import Dump, is_dump
 from ..wikipedia.person_marks import mark_sentences, marked_persons
-from ..wikipedia.wikitext import Article, parse_article
+from ..wikipedia.wikitext import WikiArticle, parse_article
 from .facts import count_by
 
 _BIOGRAPHY = re.compile(
@@ -88,7 +88,7 @@ def _sentences_of(collection: Collection, path: PathLike) -> Iterator[Sentence |
     return read_sentences(path)
 
 
-def store_article(collection: Collection, title: str, article: Article) -> int:
+def store_article(collection: Collection, title: str, article: WikiArticle) -> int:
     """Store the sentences of a person's own article, in place of those of its earlier version, and count them."""
     found = (_sentence(text, number) for number, text in enumerate(mark_sentences(title, article, {title: title})))
     sentences = {key_id(sentence.text): sentence for sentence in found if isinstance(sentence, Sentence)}

@@ -30,14 +30,14 @@ QUIET_SECONDS = 30  # after so long without a change, a file's last row is taken
 CONDITIONAL_SECONDS = 3 * 3600  # then a feed is fetched whole, since some servers answer 304 though it has changed
 
 
-class Source(NamedTuple):
+class Input(NamedTuple):
     location: str  # of one file or feed
     origin: str
     share: str  # the part of it that this client loads, if not all
 
 
 @dataclass
-class SourceState:
+class InputState:
     """What a file or feed was like when it was last read."""
 
     key: str
@@ -54,7 +54,7 @@ class SourceState:
     hours: list[int] | None = None  # only in format 1: those that `watch` had still to score
 
     @classmethod
-    def of(cls, stored: Json) -> "SourceState":
+    def of(cls, stored: Json) -> "InputState":
         return cls(**{name: value for name, value in stored.items() if name != "records"})
 
 
@@ -63,23 +63,23 @@ class Changes(NamedTuple):
     appended: bool = False  # whether they follow records that are loaded, and still there
 
 
-def source_states(collection: Collection, sources: Iterable[Source]) -> Iterator[tuple[Source, SourceState]]:
+def input_states(collection: Collection, sources: Iterable[Input]) -> Iterator[tuple[Input, InputState]]:
     """Each source with its state, which is blank if it was never loaded."""
     for batch in batched(sources, 1000):
         keys = [key_id(ascii(at if is_url(at) else os.path.realpath(at)), share) for at, _, share in batch]
         known = collection.get("ledger", keys)
         for source, key in zip(batch, keys, strict=True):
-            yield source, SourceState.of(known[key]["entry"]) if key in known else SourceState(key)
+            yield source, InputState.of(known[key]["entry"]) if key in known else InputState(key)
 
 
-def record(collection: Collection, states: Iterable[SourceState]) -> None:
+def record(collection: Collection, states: Iterable[InputState]) -> None:
     with Bulk(collection.engine) as bulk:
         for state in states:
             bulk.index(collection.create("ledger"), state.key, {"entry": asdict(state)})
 
 
 def read_changes(
-    location: str, state: SourceState, options: ReadOptions, trusted: bool, given: str | None = None
+    location: str, state: InputState, options: ReadOptions, trusted: bool, given: str | None = None
 ) -> Changes | None:
     """The records that may be new, or None if none can be. This brings `state` up to date.
 
@@ -103,7 +103,7 @@ def read_changes(
 
 
 def _feed_changes(
-    url: str, state: SourceState, options: ReadOptions, trusted: bool, given: str | None
+    url: str, state: InputState, options: ReadOptions, trusted: bool, given: str | None
 ) -> Changes | None:
     now = int(time.time())
     conditional = trusted and 0 <= now - state.fetched < CONDITIONAL_SECONDS
@@ -130,7 +130,7 @@ def _is_past(http_date: str) -> bool:
     return False
 
 
-def _file_changes(path: str, state: SourceState, options: ReadOptions, trusted: bool) -> Changes | None:
+def _file_changes(path: str, state: InputState, options: ReadOptions, trusted: bool) -> Changes | None:
     about = os.stat(path)
     if not stat.S_ISREG(about.st_mode):
         return Changes(_read_pipe(path, options._replace(growing=False)))

@@ -24,7 +24,7 @@ _PERMANENT_ID = re.compile(r"(urn|tag):.+|[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f
 
 
 @dataclass(eq=False)
-class Stored:
+class StoredDocument:
     """A document of the collection, as the loader knows it."""
 
     document: Document
@@ -86,7 +86,7 @@ def with_paragraphs(body: str, paragraphs: list[str]) -> str:
     return whole if len(whole) >= len(body) else f"{body}\n\n{whole}"  # `joined` took the body for a repeat
 
 
-def revised(stored: Stored, new: Document) -> Document:
+def revised(stored: StoredDocument, new: Document) -> Document:
     """The stored document after a revision. An article that was fetched is not given up for its item's teaser."""
     old = stored.document
     if FETCHED in stored.keys and len(new.body) < len(old.body):
@@ -100,12 +100,12 @@ def is_same(new: Document, old: Document) -> bool:
     return same_text and new.time in (old.time, UNDATED)
 
 
-def stands_for(stored: Stored, new: Document) -> bool:
+def stands_for(stored: StoredDocument, new: Document) -> bool:
     """Whether a record is stored already, alone or with its article."""
     return is_same(new, stored.document) or (bool(stored.keys) and item_key(new) in stored.keys)
 
 
-def was_version(new: Document, old: Stored) -> bool:
+def was_version(new: Document, old: StoredDocument) -> bool:
     return bool(old.keys) and not {version_key(new), version_key(dated_like(new, old.document))}.isdisjoint(old.keys)
 
 
@@ -162,7 +162,7 @@ def reuses_link(new: Document, old: Document) -> bool:
 
 
 class _Comparison:
-    def __init__(self, new: Document, stored: Stored) -> None:
+    def __init__(self, new: Document, stored: StoredDocument) -> None:
         old = stored.document
         if stored.origin is None:  # format 1 left markup in some texts
             old = old._replace(title=html_text(old.title), body=html_text(old.body))
@@ -180,7 +180,7 @@ class _Comparison:
         self.close = self.texts == 1 or (self.headline and self.bodies >= 0.7) or (self.long and self.texts >= 0.85)
 
 
-def revises_neighbour(new: Document, stored: Stored) -> bool:
+def revises_neighbour(new: Document, stored: StoredDocument) -> bool:
     """Whether a record corrects one that is still in the same file. Mostly, two such records are two stories."""
     seen = _Comparison(new, stored)
     if seen.other_url or not seen.same_title or new.time < stored.document.time:
@@ -189,7 +189,7 @@ def revises_neighbour(new: Document, stored: Stored) -> bool:
     return alike and (seen.same_time or (seen.same_page and not is_derived(new.id, new.url)))
 
 
-def revises(new: Document, stored: Stored, setting: Setting) -> bool:
+def revises(new: Document, stored: StoredDocument, setting: Setting) -> bool:
     """Whether a record is a later version of a document that was loaded with its id."""
     if stream_id_time(new.id) is not None:  # it is made of the time and the URL
         return True
@@ -218,7 +218,7 @@ def revises(new: Document, stored: Stored, setting: Setting) -> bool:
     return seen.close or seen.headline or (seen.exact_time and seen.texts >= 0.5) or (seen.long and seen.bodies >= 0.5)
 
 
-def rereads(new: Document, stored: Stored, any_time: bool, same_file: bool) -> bool:
+def rereads(new: Document, stored: StoredDocument, any_time: bool, same_file: bool) -> bool:
     """Whether a record is a document to which format 1, or other options, gave another id."""
     old = stored.document
     if not is_derived(old.id, old.url):
@@ -244,10 +244,10 @@ class Candidates:
     """The stored documents that a batch of records may concern."""
 
     def __init__(self) -> None:
-        self.by_id: dict[str, Stored] = {}
-        self.by_key: dict[str, list[Stored]] = defaultdict(list)
+        self.by_id: dict[str, StoredDocument] = {}
+        self.by_key: dict[str, list[StoredDocument]] = defaultdict(list)
 
-    def add(self, stored: Stored) -> None:
+    def add(self, stored: StoredDocument) -> None:
         if self.by_id.setdefault(stored.document.id, stored) is stored:
             for key in stored.keys:
                 self.by_key[key].append(stored)
@@ -257,7 +257,7 @@ class Candidates:
         holder = self.by_id.get(new.id)
         return not is_same(new, holder.document) if holder else id_stem(new.id) != new.id
 
-    def of(self, new: Document, keyed: bool) -> list[Stored]:
+    def of(self, new: Document, keyed: bool) -> list[StoredDocument]:
         """The likeliest come first."""
         holder = [self.by_id[new.id]] if new.id in self.by_id else []
         if not self.by_key:
@@ -268,7 +268,7 @@ class Candidates:
         found = [each for key in (version, *others) for each in self.by_key.get(key, ())]
         return list(dict.fromkeys([*found, *holder, *self.by_key.get(stem, ())]))
 
-    def give_keys(self, stored: Stored, version: Document) -> None:
+    def give_keys(self, stored: StoredDocument, version: Document) -> None:
         """Let this version of a story find it."""
         own, *others = search_keys(version)
         found_by_id = stored.document.id == id_stem(version.id)
@@ -279,7 +279,7 @@ class Candidates:
         del stored.keys[10:-90]
 
 
-def widened(setting: Setting, new: Document, candidates: list[Stored]) -> Setting:
+def widened(setting: Setting, new: Document, candidates: list[StoredDocument]) -> Setting:
     """Stored stories, too, show that an id or a URL is shared."""
     others = [each.document for each in candidates if given_id(each.document.id) == new.id]
     # The ids of a daily export are shared with other days, yet within its own day each names one story.

@@ -24,7 +24,7 @@ from ..settings import WHOLE, Part
 from ..store.collection import Collection
 from ..web.fetch import is_url, shown_url
 from . import ledger
-from .ledger import Changes, Source, SourceState
+from .ledger import Changes, Input, InputState
 from .loads import origin_of
 from .stream_store import document_key, document_of, stored_form
 from .stream_writer import Reading, StreamWriter
@@ -54,7 +54,7 @@ def index_stream(
     locations = [locations] if isinstance(locations, str | os.PathLike) else locations
     options = ReadOptions(day_first, dict(columns or {}), growing=watching)
     with loading(collection) as loader:
-        for look in _looks(ledger.source_states(collection, _sources(locations, part)), options):
+        for look in _looks(ledger.input_states(collection, _sources(locations, part)), options):
             loader.load(look, options.growing, part if look.source.share else WHOLE)
     report = loader.report
     found = report.indexed or report.skipped or report.unchanged or report.unchanged_records or report.fault_count
@@ -70,7 +70,7 @@ def index_documents(collection: Collection, documents: Iterable[Document], origi
     return loader.report
 
 
-def _sources(locations: Iterable[PathLike], part: Part) -> Iterator[Source]:
+def _sources(locations: Iterable[PathLike], part: Part) -> Iterator[Input]:
     """An hourly folder belongs to one client. Each client reads any other file, and keeps its own hours."""
     for given in map(str, locations):
         origin = origin_of(given)
@@ -78,17 +78,17 @@ def _sources(locations: Iterable[PathLike], part: Part) -> Iterator[Source]:
             hour = _folder_hour(location)
             if hour is None or part.owns(hour):
                 below = "" if location == given else "/" + ascii(os.path.relpath(location, given))[1:-1]
-                yield Source(location, origin + below, str(part) if hour is None and part != WHOLE else "")
+                yield Input(location, origin + below, str(part) if hour is None and part != WHOLE else "")
 
 
 class _Look(NamedTuple):
-    source: Source
-    before: SourceState
-    state: SourceState  # up to date once `changes` has returned
+    source: Input
+    before: InputState
+    state: InputState  # up to date once `changes` has returned
     changes: Callable[[], Changes | None]
 
 
-def _looks(sources: Iterable[tuple[Source, SourceState]], options: ReadOptions) -> Iterator[_Look]:
+def _looks(sources: Iterable[tuple[Input, InputState]], options: ReadOptions) -> Iterator[_Look]:
     """The sources in their order, while the feeds among the next ones are being fetched."""
     ahead: deque[_Look] = deque()
     pool = ThreadPoolExecutor(FEEDS_AT_ONCE)
@@ -128,7 +128,7 @@ def loading(collection: Collection) -> Iterator["Loader"]:
 class Loader:
     def __init__(self, writer: StreamWriter, advance: progress.Advance) -> None:
         self.writer, self.report, self.advance = writer, writer.report, advance
-        self.finished: list[SourceState] = []
+        self.finished: list[InputState] = []
         self.checked = time.monotonic()
 
     def load(self, look: _Look, watching: bool, part: Part) -> None:

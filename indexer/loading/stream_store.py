@@ -11,7 +11,7 @@ from ..formats.times import UNDATED, from_iso, hour_name, iso
 from ..records import Document
 from ..store.collection import Collection, key_id
 from ..text.tokenizer import folded_form
-from .revisions import Stored, given_id, item_key
+from .revisions import StoredDocument, given_id, item_key
 
 BIG_MONTH = 10_000  # documents; a month gets an index of its own when it has so many
 SHARED = "shared"  # in place of the month, for the index that takes all other documents
@@ -42,10 +42,10 @@ def document_of(record: Json) -> Document:
     return Document(record["id"], from_iso(record["@timestamp"]), **texts)
 
 
-def stored_of(hit: Json) -> Stored:
+def stored_of(hit: Json) -> StoredDocument:
     get = hit["_source"].get
     known = get("origin"), get("load", 0), get("revised", False), get("keys", [])
-    return Stored(document_of(hit["_source"]), hit["_index"], *known)
+    return StoredDocument(document_of(hit["_source"]), hit["_index"], *known)
 
 
 def write_tombstone(collection: Collection, bulk: Bulk, document: Document, keys: Iterable[str]) -> None:
@@ -95,11 +95,11 @@ class StreamStore:
             self.indices.add(month)
         return self.collection.create("stream", month)
 
-    def by_ids(self, ids: Iterable[str]) -> Iterator[Stored]:
+    def by_ids(self, ids: Iterable[str]) -> Iterator[StoredDocument]:
         for batch in batched(ids, 5000):
             yield from self._matching({"ids": {"values": list(map(document_key, batch))}})
 
-    def by_keys(self, keys: Iterable[str]) -> Iterator[Stored]:
+    def by_keys(self, keys: Iterable[str]) -> Iterator[StoredDocument]:
         for batch in batched(keys, 20_000):
             yield from self._matching({"terms": {"keys": batch}})
 
@@ -120,7 +120,7 @@ class StreamStore:
         found = (hit for body in bodies for hit in self.engine.scan(index, body, 10_000))
         return {key for hit in found for key in hit["_source"]["keys"]}
 
-    def _matching(self, query: Json) -> Iterator[Stored]:
+    def _matching(self, query: Json) -> Iterator[StoredDocument]:
         body = {"query": {"bool": {"filter": query}}, "_source": _READ}
         return map(stored_of, self.engine.scan(self.everywhere, body, 10_000))
 
@@ -133,7 +133,7 @@ class StreamStore:
         hits = self.engine.search(self.everywhere, body)["hits"]["hits"]
         return from_iso(hits[0]["_source"]["@timestamp"]) if hits else None
 
-    def read_otherwise(self, documents: list[tuple[Document, str | None]]) -> Iterator[list[Stored]]:
+    def read_otherwise(self, documents: list[tuple[Document, str | None]]) -> Iterator[list[StoredDocument]]:
         """For each document, the nearest in time and words among those of format 1, and of the given origin."""
 
         def query(document: Document, origin: str | None) -> Json:
@@ -149,7 +149,7 @@ class StreamStore:
             for answer in self.engine.search_many(self.everywhere, [query(*each) for each in batch]):
                 yield list(map(stored_of, answer["hits"]["hits"]))
 
-    def doubles(self, ids: Iterable[str]) -> Iterator[Stored]:
+    def doubles(self, ids: Iterable[str]) -> Iterator[StoredDocument]:
         """Where two loaders gave one id to two indices, every copy but the first."""
         for batch in batched(ids, 2000):
             body = {"query": {"ids": {"values": list(map(document_key, batch))}}, "_source": False}

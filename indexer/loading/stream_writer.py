@@ -18,7 +18,7 @@ from ..records import Document, LoadReport, Skipped
 from ..store.collection import Collection
 from . import revisions
 from .loads import Position, close_load, current_position, open_load
-from .revisions import Candidates, Setting, Stored
+from .revisions import Candidates, Setting, StoredDocument
 from .stream_store import SHARED, StreamStore, document_key, document_of, stored_form, write_tombstone
 
 BATCH_RECORDS = 2000
@@ -76,7 +76,7 @@ class StreamWriter:
         self.loads: set[int] = set()
         self.created: list[str] = []  # the ids that are new under the open load
         self.unrefreshed: set[str] = set()  # stems
-        self.alone = True  # whether every stored id that matters is one that this writer has met
+        self.sole_loader = True  # whether every stored id that matters is one that this writer has met
         self.position = Position()  # before its first load
 
     def close(self) -> None:
@@ -105,7 +105,7 @@ class StreamWriter:
         if len(self.pending) >= BATCH_RECORDS or self.chars >= BATCH_CHARS:
             self._write_pending()
 
-    def revise(self, stored: Stored) -> None:
+    def revise(self, stored: StoredDocument) -> None:
         """Write a document that the caller has looked up in `store`, and changed."""
         stored.revised = True
         self._write(stored)
@@ -113,7 +113,7 @@ class StreamWriter:
         self.report.indexed += 1
         self.report.replaced += 1
 
-    def relabel(self, stored: Stored) -> None:
+    def relabel(self, stored: StoredDocument) -> None:
         """Write a document's source and keys. They are no news, so it keeps its load."""
         labels = {"source": stored.document.source} | ({"keys": stored.keys} if stored.keys else {})
         self.bulk.update(stored.index, document_key(stored.document.id), labels)
@@ -150,7 +150,7 @@ class StreamWriter:
             self.loads.add(self.load)
         return self.load
 
-    def _write(self, stored: Stored) -> None:
+    def _write(self, stored: StoredDocument) -> None:
         record, key = stored_form(stored.document), document_key(stored.document.id)
         record["load"], record["origin"] = self._open_load(), stored.origin
         if stored.revised:
@@ -175,7 +175,7 @@ class StreamWriter:
         self.refresh()
         self._take_conflicts()
         if self.created and self._has_company():
-            self.alone = False
+            self.sole_loader = False
             for double in list(self.store.doubles(self.created)):
                 self.bulk.delete(double.index, document_key(double.document.id))
                 self._retry(double.document, double.origin or "", counted=double.load == self.load)
@@ -192,7 +192,7 @@ class StreamWriter:
         """Records whose id turned out to be taken are looked up after all."""
         if self.bulk.conflicts:
             self.refresh()
-            self.alone = False
+            self.sole_loader = False
             conflicts, self.bulk.conflicts = self.bulk.conflicts, []
             for record in conflicts:
                 self._retry(document_of(record), record["origin"], counted=True)
@@ -211,12 +211,12 @@ class _Batch:
     def __init__(self, writer: StreamWriter, pending: list[_Pending]) -> None:
         self.writer, self.report, self.store = writer, writer.report, writer.store
         self.candidates = Candidates()
-        self.changed: dict[Stored, None] = {}
-        self.relabelled: list[Stored] = []
+        self.changed: dict[StoredDocument, None] = {}
+        self.relabelled: list[StoredDocument] = []
         self.stems: set[str] = set()  # of the ids of the changed documents
         self.met: dict[str, int] = {}
         self.keyed: set[str] = set()  # the ids whose stories were also looked up by keys
-        self.older: dict[Document, list[Stored]] = {}  # as another reader may have stored them
+        self.older: dict[Document, list[StoredDocument]] = {}  # as another reader may have stored them
         self._look_up(pending)
         pruned = self._pruned([each.document for each in pending])
         for reading, group in groupby(pending, lambda each: each.reading):
@@ -251,7 +251,7 @@ class _Batch:
         met = writer.met.get({id_stem(each.id) for each, _ in pending})
 
         def may_be_stored(document: Document, reading: Reading, month: str) -> bool:
-            if not writer.alone or id_stem(document.id) in met:
+            if not writer.sole_loader or id_stem(document.id) in met:
                 return True
             if store.was_empty:
                 return False
@@ -294,12 +294,12 @@ class _Batch:
                 self.candidates.add(stored)
             self.older[document] = [self.candidates.by_id[stored.document.id] for stored in found]
 
-    def _is_neighbour(self, stored: Stored, reading: Reading) -> bool:
+    def _is_neighbour(self, stored: StoredDocument, reading: Reading) -> bool:
         """Whether the document stands for another record of the same file."""
         met = self.met.get(stored.document.id) == reading.number
         return met or (reading.appended and stored.origin == reading.origin)
 
-    def _candidates_of(self, document: Document) -> list[Stored]:
+    def _candidates_of(self, document: Document) -> list[StoredDocument]:
         return self.candidates.of(document, document.id in self.keyed)
 
     def _is_known(self, document: Document, reading: Reading) -> bool:
@@ -308,7 +308,7 @@ class _Batch:
             self._keep(same, document, reading)
         return same is not None
 
-    def _keep(self, stored: Stored, document: Document, reading: Reading) -> None:
+    def _keep(self, stored: StoredDocument, document: Document, reading: Reading) -> None:
         if self._is_neighbour(stored, reading):
             return self.report.skip(_REPEAT)
         self.met[stored.document.id] = reading.number
@@ -324,7 +324,7 @@ class _Batch:
         if self._give_keys(stored, reading):
             self.relabelled.append(stored)
 
-    def _give_keys(self, stored: Stored, reading: Reading) -> bool:
+    def _give_keys(self, stored: StoredDocument, reading: Reading) -> bool:
         lacking = [key for key in reading.keys if key not in stored.keys]
         stored.keys += lacking
         return bool(lacking)
@@ -356,7 +356,7 @@ class _Batch:
                 return (self._keep if same else self._revise)(stored, document, reading)
         self._add(document, reading)
 
-    def _revert(self, stored: Stored, document: Document, reading: Reading) -> None:
+    def _revert(self, stored: StoredDocument, document: Document, reading: Reading) -> None:
         """An earlier version comes back only if the source that replaced it has changed its mind."""
         if self._is_neighbour(stored, reading):
             self.report.skip(_REPEAT)
@@ -371,12 +371,14 @@ class _Batch:
         if not (document.title or document.body):
             return self.report.skip(Skipped("no title and no body"))
         new = document._replace(time=int(time.time())) if document.time == UNDATED else document
-        stored = Stored(new._replace(id=revisions.other_id(document)) if new.id in self.candidates.by_id else new)
+        stored = StoredDocument(
+            new._replace(id=revisions.other_id(document)) if new.id in self.candidates.by_id else new
+        )
         self.candidates.add(stored)
         reading.added += 1
         self._change(stored, document, reading)
 
-    def _revise(self, stored: Stored, document: Document, reading: Reading) -> None:
+    def _revise(self, stored: StoredDocument, document: Document, reading: Reading) -> None:
         self.candidates.give_keys(stored, stored.document._replace(id=document.id))
         if revisions.FETCHED in stored.keys:  # its text is not the record's, so only this key shows that it was read
             stored.keys.append(revisions.item_key(document))
@@ -384,7 +386,7 @@ class _Batch:
         self.report.replaced += 1
         self._change(stored, document, reading)
 
-    def _change(self, stored: Stored, document: Document, reading: Reading) -> None:
+    def _change(self, stored: StoredDocument, document: Document, reading: Reading) -> None:
         stem = id_stem(document.id)
         if stored.document.id != stem:
             self.candidates.give_keys(stored, document)

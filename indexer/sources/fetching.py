@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..errors import BynameError
 from ..formats.options import ReadOptions
 from ..loading import ledger
-from ..loading.ledger import SourceState
+from ..loading.ledger import InputState
 from ..loading.revisions import page_address
 from ..records import Document, Skipped
 from ..web.articles import Article, ArticleError, Articles
@@ -34,7 +34,7 @@ class Answer(NamedTuple):
 
     source: Subscription
     records: list[Document | Skipped]
-    state: SourceState | None
+    state: InputState | None
     error: str = ""
     retry_after: float | None = None
     refused: bool = False  # whether the host is down or wants a pause
@@ -50,13 +50,13 @@ class Polled(NamedTuple):
     retry_after: float = 0
 
 
-class Page(NamedTuple):
+class FetchedPage(NamedTuple):
     teaser: Teaser
     article: Article | ArticleError
     asked: bool = True
 
 
-Result = Answer | Polled | Page
+Outcome = Answer | Polled | FetchedPage
 
 
 class Fetching:
@@ -64,7 +64,7 @@ class Fetching:
 
     def __init__(self) -> None:
         self._feeds, self._searches, self._pages = Lanes(FEEDS, FEEDS_OF_A_HOST), Lanes(SEARCHES, 1), Lanes(PAGES, 1)
-        self._articles, self._results = Articles(), queue.SimpleQueue[Result]()
+        self._articles, self._results = Articles(), queue.SimpleQueue[Outcome]()
         self.hosts = self._articles.hosts
         self._closed, self._lock = threading.Event(), threading.Lock()
         self._by_page: dict[str, list[tuple[Teaser, str]]] = {}
@@ -83,7 +83,7 @@ class Fetching:
     def busy(self) -> bool:
         return bool(self.polling or self.fetching)
 
-    def poll(self, source: Subscription, addresses: list[tuple[str, SourceState]], trusted: bool) -> None:
+    def poll(self, source: Subscription, addresses: list[tuple[str, InputState]], trusted: bool) -> None:
         self.polling.add(source.id)
         lanes = self._searches if source.kind == "search" else self._feeds
         lanes.add(host_of(source.location), partial(self._poll, source, addresses, trusted))
@@ -101,9 +101,9 @@ class Fetching:
                     self._pages.add(host_of(teaser.document.url), partial(self._fetch, address))
                 self._by_page.setdefault(address, []).append((teaser, source.given))
 
-    def results(self, wait: float, gather: float) -> list[Result]:
+    def results(self, wait: float, gather: float) -> list[Outcome]:
         """Wait for a result, and then a little for others, so that the engine gets them together."""
-        found: list[Result] = []
+        found: list[Outcome] = []
         end = time.monotonic() + wait
         while self.busy or not found:
             try:
@@ -113,11 +113,11 @@ class Fetching:
             end = time.monotonic() + gather if len(found) == 1 else end
             if isinstance(result, Polled):
                 self.polling.remove(result.source.id)
-            elif isinstance(result, Page):
+            elif isinstance(result, FetchedPage):
                 self.fetching.remove(result.teaser.key)
         return found
 
-    def _poll(self, source: Subscription, addresses: list[tuple[str, SourceState]], trusted: bool) -> None:
+    def _poll(self, source: Subscription, addresses: list[tuple[str, InputState]], trusted: bool) -> None:
         began, errors, answered, answer = time.time(), [], not addresses, None
         for url, state in addresses:
             if source.kind == "search" and not self._await_turn(host_of(url)):
@@ -153,17 +153,17 @@ class Fetching:
                 (each for each in outcomes.values() if isinstance(each, Article)), outcomes.get(host_of(given))
             )
             if not found and self._silent[host] >= SILENT_AFTER:
-                self._results.put(Page(teaser, ArticleError("no answer", True), asked=False))
+                self._results.put(FetchedPage(teaser, ArticleError("no answer", True), asked=False))
                 continue
             if not found:
                 found = outcomes[host_of(given)] = _article(partial(self._articles.fetch, teaser.document.url, given))
                 silent = isinstance(found, ArticleError) and found.reason in ("no answer", "too slow")
                 with self._lock:
                     self._silent[host] = self._silent[host] + 1 if silent else 0
-            self._results.put(Page(teaser, found))
+            self._results.put(FetchedPage(teaser, found))
 
 
-def _ask(source: Subscription, url: str, state: SourceState, trusted: bool) -> Answer:
+def _ask(source: Subscription, url: str, state: InputState, trusted: bool) -> Answer:
     records: list[Document | Skipped] = []
     try:
         if not (changes := ledger.read_changes(url, state, ReadOptions(growing=True), trusted, source.given)):

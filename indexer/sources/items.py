@@ -16,7 +16,7 @@ from ..formats.times import DAY, UNDATED
 from ..loading.revisions import (
     FETCHED,
     LONG_TEXT,
-    Stored,
+    StoredDocument,
     dated_like,
     item_key,
     other_id,
@@ -42,7 +42,7 @@ SOME, HALF, MOST = 1 / 3, 1 / 2, 0.7  # of a text's terms
 _MERGED = key_id("merged")
 
 
-class Item(NamedTuple):
+class FeedItem(NamedTuple):
     origin: str
     teaser: Document  # as the feed has it
     article: Article | None = None
@@ -100,7 +100,7 @@ def bears_out(article: Article, teaser: Document) -> bool:
     return share(told, page) >= SOME or max(share(teaser.title, page), share(teaser.body, page)) >= HALF
 
 
-def new_items(writer: StreamWriter, items: list[Item]) -> list[Item]:
+def new_items(writer: StreamWriter, items: list[FeedItem]) -> list[FeedItem]:
     """Those that are not stored as they now are."""
     known = writer.store.known_keys({key for item in items for key in (item_key(item.teaser), *item.dated_keys)})
     changed = [item for item in items if known.isdisjoint(item.dated_keys)]
@@ -112,29 +112,29 @@ def new_items(writer: StreamWriter, items: list[Item]) -> list[Item]:
     return [item for item in changed if item not in redated or (item in wanted and item_key(item.teaser) in stored)]
 
 
-class Stories:
+class ItemDocuments:
     """The documents that a batch of items concerns. `write` stores what `add` has made of them."""
 
-    def __init__(self, writer: StreamWriter, items: list[Item]) -> None:
+    def __init__(self, writer: StreamWriter, items: list[FeedItem]) -> None:
         self.writer = writer
         self.by_id = {each.document.id: each for each in writer.store.by_ids({item.teaser.id for item in items})}
         for each in writer.store.by_keys({key for item in items for key in (*item.page_keys, *item.text_keys)}):
             self.by_id.setdefault(each.document.id, each)
-        self.by_key: dict[str, list[Stored]] = defaultdict(list)
+        self.by_key: dict[str, list[StoredDocument]] = defaultdict(list)
         for each in self.by_id.values():
             self._note_keys(each, each.keys)
-        self.by_text: dict[str, list[Item]] = defaultdict(list)
+        self.by_text: dict[str, list[FeedItem]] = defaultdict(list)
         for item in items:
             for key in item.text_keys:
                 self.by_text[key].append(item)
-        self.before: dict[Stored, Document] = {}
+        self.before: dict[StoredDocument, Document] = {}
 
-    def has_article(self, item: Item) -> bool:
+    def has_article(self, item: FeedItem) -> bool:
         """Whether another item has brought its article. An item that has changed is fetched again."""
         story = self._story_of(item)
         return story is not None and item.own_key not in story.keys and FETCHED in story.keys
 
-    def is_article(self, item: Item) -> bool:
+    def is_article(self, item: FeedItem) -> bool:
         """Whether its page bears it out, and is not what the site gave for other stories."""
         teaser, article = item.teaser, item.article
         if not article or not bears_out(article, teaser):
@@ -149,7 +149,7 @@ class Stories:
         headed = any(share(article.title, each.title) >= MOST for each in (teaser, *others))
         return headed and share(teaser.title or teaser.body, item.page_text) >= MOST
 
-    def add(self, item: Item, refused: Iterable[str] = ()) -> bool:
+    def add(self, item: FeedItem, refused: Iterable[str] = ()) -> bool:
         """Say whether the item is new, and not a later version. `refused` has the keys of a page that was not its."""
         document, story = _completed(item), self._story_of(item)
         keys = [*item.page_keys, item_key(item.teaser), *item.dated_keys, *item.text_keys, *refused]
@@ -159,7 +159,7 @@ class Stories:
                 # The loader must not take it for a revision, and must find it if the feed is loaded by hand.
                 document = document._replace(id=other_id(item.teaser))
                 keys += search_keys(item.teaser)
-            story = Stored(document, origin=item.origin)
+            story = StoredDocument(document, origin=item.origin)
             self.by_id.setdefault(document.id, story)
         old = story.document
         self.before.setdefault(story, old)
@@ -200,11 +200,11 @@ class Stories:
                 self.writer.add(story.document, reading)
                 self.writer.end(reading)
 
-    def _note_keys(self, story: Stored, keys: Iterable[str]) -> None:
+    def _note_keys(self, story: StoredDocument, keys: Iterable[str]) -> None:
         for key in keys:
             self.by_key[key].append(story)
 
-    def _story_of(self, item: Item) -> Stored | None:
+    def _story_of(self, item: FeedItem) -> StoredDocument | None:
         """When in doubt there is none, since a story that is merged into another is never announced."""
         teaser = item.teaser
         linked, *redirected = (self.by_key.get(key, []) for key in item.page_keys)
@@ -238,7 +238,7 @@ class Stories:
         return None
 
 
-def _is_earlier_story(story: Stored, item: Item) -> bool:
+def _is_earlier_story(story: StoredDocument, item: FeedItem) -> bool:
     """Whether the item's feed has used its link before, for this other story. Sometimes only the pages differ."""
     if item.own_key not in story.keys and story.document.id != item.teaser.id:
         return False
@@ -249,7 +249,7 @@ def _is_earlier_story(story: Stored, item: Item) -> bool:
     return reuses_link(item.teaser, story.document)
 
 
-def _is_worse(new: Document, story: Stored) -> bool:
+def _is_worse(new: Document, story: StoredDocument) -> bool:
     """Whether a later version lacks part of the stored article."""
     old = story.document
     if FETCHED not in story.keys and len(old.body) < ARTICLE_CHARS:
@@ -257,7 +257,7 @@ def _is_worse(new: Document, story: Stored) -> bool:
     return len(new.body) < len(old.body) or not overlaps(new.body, old.body)
 
 
-def _completed(item: Item) -> Document:
+def _completed(item: FeedItem) -> Document:
     """The teaser with its article. The page's own headline may hold a name that the feed's lacks."""
     teaser, article = item.teaser, item.article
     if not article:

@@ -22,8 +22,8 @@ from ..store.state import read_state
 from ..web.articles import HOME_PAGE, Article, ArticleError
 from ..web.fetch import shown_url
 from ..web.hosts import WAITS
-from .fetching import Answer, Fetching, Page, Polled, Result
-from .items import Item, Stories, new_items, with_own_pages
+from .fetching import Answer, FetchedPage, Fetching, Outcome, Polled
+from .items import FeedItem, ItemDocuments, new_items, with_own_pages
 from .subscriptions import (
     NAME,
     SOURCES,
@@ -103,8 +103,8 @@ class Poller:
         self.report.resting += len(idle) - len(due) if everything else 0
         names = self.names() if any(source.kind == "search" for source in due) else []
         asked = {source: _addresses(source, names) for source in due if source.on_the_web}
-        entries = (ledger.Source(url, "", "") for urls in asked.values() for url in urls)
-        states = iter([state for _, state in ledger.source_states(self.collection, entries)])
+        entries = (ledger.Input(url, "", "") for urls in asked.values() for url in urls)
+        states = iter([state for _, state in ledger.input_states(self.collection, entries)])
         for source, urls in asked.items():
             # A new source's feed may have been loaded before, without its articles.
             trusted = self.health[source.id].last_success is not None
@@ -119,7 +119,7 @@ class Poller:
         """Store what has come, or else what comes within `wait` seconds."""
         new: Counter[str] = Counter()
         local, self._local = self._local, []
-        results: list[Result] = [self._load_path(source, new) for source in local]
+        results: list[Outcome] = [self._load_path(source, new) for source in local]
         if self.busy or not local:
             soonest = (self._due(each) for id, each in self.sources.items() if id not in self.fetching.polling)
             until_due = min((at - time.time() for at in soonest), default=wait)
@@ -147,12 +147,12 @@ class Poller:
         error = report.faults[0] if report.faults else ""
         return Polled(source, began, error, failed=bool(error) and not (report.indexed or report.unchanged))
 
-    def _store(self, results: list[Result], new: Counter[str]) -> None:
-        ids = {each.teaser.source if isinstance(each, Page) else each.source.id for each in results}
+    def _store(self, results: list[Outcome], new: Counter[str]) -> None:
+        ids = {each.teaser.source if isinstance(each, FetchedPage) else each.source.id for each in results}
         stored = read_state(self.collection, SOURCES, ids & self.sources.keys())  # one may have been removed
         health = read_health(self.collection, list(stored))
         answers = [each for each in results if isinstance(each, Answer) and each.source.id in health]
-        pages = [each for each in results if isinstance(each, Page) and each.teaser.source in health]
+        pages = [each for each in results if isinstance(each, FetchedPage) and each.teaser.source in health]
         teasers: dict[str, Teaser | None] = {}
         if pages or any(answer.records for answer in answers):
             with loading(self.collection) as loader:
@@ -172,17 +172,24 @@ class Poller:
         self._fetch([each for each in teasers.values() if each and not each.kept])
 
     def _load(
-        self, loader: Loader, answers: list[Answer], pages: list[Page], health: dict[str, Health], new: Counter[str]
+        self,
+        loader: Loader,
+        answers: list[Answer],
+        pages: list[FetchedPage],
+        health: dict[str, Health],
+        new: Counter[str],
     ) -> dict[str, Teaser | None]:
         """Write the documents, and give the teasers that now wait, or wait no longer."""
-        read: dict[Item, Subscription] = {}
+        read: dict[FeedItem, Subscription] = {}
         others = []
         for source, records, *_ in answers:
             origin, linked = origin_of(source.location), with_own_pages(e for e in records if isinstance(e, Document))
-            read |= {Item(origin, each): source for each in records if isinstance(each, Document) and each in linked}
+            read |= {
+                FeedItem(origin, each): source for each in records if isinstance(each, Document) and each in linked
+            }
             others.append((source, loader.writer.start(origin), [each for each in records if each not in linked]))
         fresh, fetched = new_items(loader.writer, list(read)), list(map(self._item_of, pages))
-        stories = Stories(loader.writer, fetched + fresh)
+        stories = ItemDocuments(loader.writer, fetched + fresh)
         teasers: dict[str, Teaser | None] = {}
         for page, item in zip(pages, fetched, strict=True):
             is_new = False
@@ -209,11 +216,11 @@ class Poller:
         self.report.faults += loader.report.faults
         return teasers
 
-    def _item_of(self, page: Page) -> Item:
+    def _item_of(self, page: FetchedPage) -> FeedItem:
         article = page.article if isinstance(page.article, Article) else None
-        return Item(origin_of(self.sources[page.teaser.source].location), page.teaser.document, article)
+        return FeedItem(origin_of(self.sources[page.teaser.source].location), page.teaser.document, article)
 
-    def _count(self, page: Page, is_new: bool, health: Health) -> Teaser | None:
+    def _count(self, page: FetchedPage, is_new: bool, health: Health) -> Teaser | None:
         """Count what became of a teaser, and give it back if its page is to be tried again."""
         teaser, error = page.teaser, page.article
         if not isinstance(error, ArticleError):

@@ -88,7 +88,7 @@ def import_collection(collection: Collection, path: PathLike) -> BackupReport:
     digest, lines = _verify(path)
     stored = collection.as_stored()
     engine, marker = stored.engine, stored.index(IMPORTING)
-    with stored.alone():
+    with stored.exclusively():
         if marker in stored.indices():
             if engine.request("GET", f"/{marker}/_mapping")[marker]["mappings"]["_meta"]["sha256"] != digest:
                 raise BynameError(

@@ -138,7 +138,7 @@ class Collection:
     def drop(self) -> list[str]:
         """Delete the collection's indices and models."""
         stored = self.as_stored()
-        with stored.alone():
+        with stored.exclusively():
             # After a kill, the ledger must not vouch for files whose documents are gone.
             indices = sorted(stored.indices(), key=lambda index: self.kind_of(index)[0] not in PROGRESS_KINDS)
             for index in indices:
@@ -147,7 +147,7 @@ class Collection:
             self._created.clear()
         return indices
 
-    def alone(self) -> AbstractContextManager[None]:
+    def exclusively(self) -> AbstractContextManager[None]:
         """Keep every writer of this home out."""
         return self._locked("all", shared=False, busy="Another command is writing to it")
 

@@ -36,7 +36,7 @@ def upgrade(collection: Collection) -> None:
     with collection.in_turn("upgrade", seconds=7 * 86400):
         if not _old_indices(collection):
             return _adopt_models(collection)
-        with collection.alone(), _lease(collection) as renew:
+        with collection.exclusively(), _lease(collection) as renew:
             _adopt_models(collection)  # first, or another home could find the collection ready without them
             _upgrade_indices(collection, renew)
 

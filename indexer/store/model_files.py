@@ -15,7 +15,7 @@ from ..formats.files import write_whole
 FORMAT = 1
 
 
-class Stored(NamedTuple):
+class SavedModel(NamedTuple):
     about: dict[str, Any]
     arrays: dict[str, NDArray[Any]]
 
@@ -34,7 +34,7 @@ def save_model(path: Path, about: dict[str, Any], arrays: dict[str, NDArray[Any]
         pack_model(file, about, arrays)
 
 
-def load_model(path: Path) -> Stored:
+def load_model(path: Path) -> SavedModel:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
             about = json.loads(stored["about"].tobytes())
@@ -42,6 +42,6 @@ def load_model(path: Path) -> Stored:
                 raise BynameError(
                     f"{path} has format {about['format']}, and this Byname reads up to {FORMAT}. Upgrade Byname."
                 )
-            return Stored(about, {name: stored[name] for name in stored.files if name != "about"})
+            return SavedModel(about, {name: stored[name] for name in stored.files if name != "about"})
     except (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError) as error:
         raise DamagedModelError(f"The model {path} is damaged ({error}). Delete it and train again.") from None

@@ -19,7 +19,7 @@ from ..engine.client import Json
 from ..errors import BynameError, EngineError
 from ..formats.files import write_whole
 from .collection import Collection
-from .model_files import DamagedModelError, Stored, load_model, pack_model
+from .model_files import DamagedModelError, SavedModel, load_model, pack_model
 
 CHUNK_BYTES = 2 << 20
 ABANDONED_SECONDS = 6 * 3600  # chunks that no head names after so long are those of a writer that was killed
@@ -38,7 +38,7 @@ def model_versions(collection: Collection) -> dict[str, str]:
     return {head["_id"]: head["_source"]["version"] for head in heads}
 
 
-def read_model(collection: Collection, name: str) -> Stored | None:
+def read_model(collection: Collection, name: str) -> SavedModel | None:
     lacking = None
     while head := collection.get("models", [name]).get(name):
         copy = _cache(collection) / f"{head['version']}.npz"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from ..text.splitter import sentences
 from ..text.titles import clean_title, without_qualifier
-from .wikitext import Article, tidy
+from .wikitext import WikiArticle, tidy
 
 MARK = re.compile(r"\[([^\[\]|]{1,500})\|([^\[\]]*)\]")
 
@@ -24,7 +24,7 @@ def unmarked(text: str) -> str:
     return tidy(re.sub(r" (?=[,.;:!?)%](?: |$)|'s\b)|(?<=\() ", "", text))
 
 
-def mark_sentences(title: str, article: Article, persons: Mapping[str, str]) -> Iterator[str]:
+def mark_sentences(title: str, article: WikiArticle, persons: Mapping[str, str]) -> Iterator[str]:
     """The article's sentences that mention a person. `persons` maps the titles that links may have to persons.
 
     In a person's own article, the words of the title and the commoner set of pronouns are marked too.

@@ -30,16 +30,16 @@ _DISAMBIGUATION = re.compile(
 _NESTING = 60
 
 
-class Link(NamedTuple):
+class WikiLink(NamedTuple):
     target: str
     label: str
 
 
-class Article(NamedTuple):
+class WikiArticle(NamedTuple):
     """`pieces` is the prose in order, as text and links. Paragraphs are divided by an empty line."""
 
-    pieces: list[str | Link]
-    links: list[Link]  # also those in infoboxes, tables and captions
+    pieces: list[str | WikiLink]
+    links: list[WikiLink]  # also those in infoboxes, tables and captions
     bold: list[str]  # in the first paragraph
     infobox: dict[str, str]
     infobox_name: str = ""  # of the first, such as "football club"
@@ -84,7 +84,7 @@ def tidy(text: str) -> str:
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
 
 
-def parse_article(wikitext: str, namespaces: frozenset[str] = frozenset()) -> Article:
+def parse_article(wikitext: str, namespaces: frozenset[str] = frozenset()) -> WikiArticle:
     """`namespaces` are the wiki's own names for File, Category and so on, in lower case."""
     import mwparserfromhell
 
@@ -94,13 +94,13 @@ def parse_article(wikitext: str, namespaces: frozenset[str] = frozenset()) -> Ar
     marked = "".join(piece if isinstance(piece, str) else piece.label for piece in pieces)
     first = next((paragraph for paragraph in marked.split("\n\n") if len(paragraph.split()) > 3), "")
     bold = [tidy(name).strip(" ,;:") for name in _BOLD.findall(first)]
-    return Article(pieces, reader.links, [name for name in bold if name], reader.infobox, reader.infobox_name)
+    return WikiArticle(pieces, reader.links, [name for name in bold if name], reader.infobox, reader.infobox_name)
 
 
 class _Reader:
     def __init__(self, namespaces: frozenset[str]) -> None:
         self.namespaces = namespaces
-        self.links: list[Link] = []
+        self.links: list[WikiLink] = []
         self.infobox: dict[str, str] = {}
         self.infobox_name = ""
         self.depth = 0
@@ -108,7 +108,7 @@ class _Reader:
     def text(self, code: Any) -> str:
         return "".join(piece if isinstance(piece, str) else piece.label for piece in self.prose(code))
 
-    def prose(self, code: Any) -> Iterator[str | Link]:
+    def prose(self, code: Any) -> Iterator[str | WikiLink]:
         if self.depth > _NESTING:
             return
         self.depth += 1
@@ -133,17 +133,17 @@ class _Reader:
                     yield from self.prose(node.contents) if node.contents else " "
         self.depth -= 1
 
-    def link(self, title: str, label: Any) -> Iterator[str | Link]:
+    def link(self, title: str, label: Any) -> Iterator[str | WikiLink]:
         shown = self.text(label) if label else title.strip().removeprefix(":")
         prefix = title.partition(":")[0].strip().lower() if ":" in title else ""
         target = None if prefix in self.namespaces else link_target(title)
         if target:
-            self.links.append(Link(target, shown))
+            self.links.append(WikiLink(target, shown))
             yield self.links[-1]
         elif label and (not prefix or prefix in ("wikt", "wiktionary", "w", "s")):  # words of the sentence
             yield shown
 
-    def template(self, node: Any) -> Iterator[str | Link]:
+    def template(self, node: Any) -> Iterator[str | WikiLink]:
         name = str(node.name).strip().lower().replace("_", " ")
         arguments = [argument.value for argument in node.params if str(argument.name).strip().isdigit()]
         if name in _PLAIN:

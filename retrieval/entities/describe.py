@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ...indexer.records import PERSON, PLACE, Entity, Item, Page, Topic, Variant
 from ...indexer.text.titles import is_foreign_url, without_qualifier
 from ...indexer.text.tokenizer import name_key
-from ...indexer.wikipedia.wikitext import Article
+from ...indexer.wikipedia.wikitext import WikiArticle
 from ..mentions.vocabulary import CLASS_KIND, common_words, ordinary_words
 from .infobox import infobox_kind
 from .kinds import roles, settled_class
@@ -25,7 +25,7 @@ def describe(topic: Topic, text: str = "", language: str = "en", kind: str = "")
 
 
 def from_page(
-    topic: Topic, page: Page, article: Article, language: str, kind: str = "", item: Item | None = None
+    topic: Topic, page: Page, article: WikiArticle, language: str, kind: str = "", item: Item | None = None
 ) -> Entity:
     """The kind is the first that is known of: `kind`, the item's, the infobox's, and what the text suggests."""
     title = topic.title if is_foreign_url(topic.target_id) else page.title

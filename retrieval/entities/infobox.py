@@ -1,7 +1,7 @@
 """What a page's infobox says that its subject is."""
 
 from ...indexer.records import ORGANISATION, OTHER, PERSON, PLACE
-from ...indexer.wikipedia.wikitext import Article
+from ...indexer.wikipedia.wikitext import WikiArticle
 from ..mentions.vocabulary import CLASS_KIND, NOUN_CLASS
 
 _FICTIONAL = {"character", "deity", "animal", "racehorse", "horse"}  # these have birth dates too
@@ -15,7 +15,7 @@ _FIELDS = {
 }
 
 
-def infobox_kind(article: Article) -> tuple[str, str]:
+def infobox_kind(article: WikiArticle) -> tuple[str, str]:
     """The kind and the class, each empty if the infobox does not tell."""
     words, fields = article.infobox_name.split(), article.infobox
     if _FICTIONAL.intersection(words):

@@ -15,7 +15,7 @@ from ..mentions.parsed_document import ParsedDocument
 from ..mentions.vocabulary import ordinary_words
 from .variants import active_variants, is_a_name
 
-ALONE, IN_CONTEXT, UNUSED = "needs no context", "judged in context", "not used"
+NO_CONTEXT, IN_CONTEXT, UNUSED = "needs no context", "judged in context", "not used"
 _EXAMPLES = 3  # read for each name, since the engine ignores capitals and punctuation
 
 
@@ -31,7 +31,7 @@ def evidence(entity: Entity, variant: Variant) -> str:
     key, name = name_key(variant.name), without_qualifier(entity.title)
     shared = name != entity.title and (entity.person or key == name_key(name))
     ordinary = key in ordinary_words() and not variant.name.isupper()
-    return IN_CONTEXT if variant.weak or variant.adjective or shared or ordinary else ALONE
+    return IN_CONTEXT if variant.weak or variant.adjective or shared or ordinary else NO_CONTEXT
 
 
 def used_names(entity: Entity) -> list[Variant]:

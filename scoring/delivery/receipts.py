@@ -16,7 +16,7 @@ from ..stream.hits import ScoredHit, of_class, scan_hits
 ANYONE = "anyone"  # the reader of printed digests, who has also had all that were sent
 SHOWN = "shown"  # any other receipt is a rating: the hit was counted, and is new again if it rises above that
 
-Pair = tuple[str, str]  # a document's id and an entity
+HitName = tuple[str, str]  # a document's id and an entity
 
 
 def all_of(*filters: Json) -> Json:
@@ -41,7 +41,7 @@ def shown_before(collection: Collection, reader: str, hits: Sequence[ScoredHit])
     """What the reader was shown of these hits' documents and stories."""
     if not collection.engine.count(collection.index("hits"), _has(reader, SHOWN)):
         return
-    seen: set[Pair] = set()
+    seen: set[HitName] = set()
     for batch in batched((each.hit for each in hits), 10_000):
         related = [{"terms": {field: list({getattr(hit, field) for hit in batch})}} for field in ("id", "story")]
         for each in scan_hits(collection, [_has(reader, SHOWN), {"bool": {"should": related}}]):
@@ -50,7 +50,7 @@ def shown_before(collection: Collection, reader: str, hits: Sequence[ScoredHit])
                 yield each
 
 
-def write_receipts(collection: Collection, readers: Iterable[str], receipts: Mapping[Pair, str | int]) -> None:
+def write_receipts(collection: Collection, readers: Iterable[str], receipts: Mapping[HitName, str | int]) -> None:
     readers = list(readers)
     for batch in batched(receipts, 10_000):
         with collection.in_turn("receipts"):

@@ -32,8 +32,8 @@ def stored_hit(collection: Collection, document_id: str, title: str) -> ScoredHi
 
 def score_document(replay: Replay, document: Document) -> ScoredHit | None:
     """The model's hit for a document, from a replay of one entity."""
-    alone = [] if replay.method.history else [{"term": {"id": document.id}}]  # a history needs the other documents
-    hits = replay.hits(Ratings([]), document.time, document.time + 1, filters=alone)
+    only = [] if replay.method.history else [{"term": {"id": document.id}}]  # a history needs the other documents
+    hits = replay.hits(Ratings([]), document.time, document.time + 1, filters=only)
     return {each.hit.id: each for each in hits}.get(document.id)
 
 

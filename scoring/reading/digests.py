@@ -18,7 +18,7 @@ from ...indexer.store.collection import Collection
 from ...indexer.store.state import read_state
 from ...retrieval.candidates import during
 from ...retrieval.entities.store import require_entity
-from ..delivery.receipts import ANYONE, SHOWN, Pair, all_of, new_to, none_of, shown_before
+from ..delivery.receipts import ANYONE, SHOWN, HitName, all_of, new_to, none_of, shown_before
 from ..feedback.ratings import SAME_TEXT
 from ..stories.bursts import Burst, find_bursts
 from ..stories.grouping import Story, group_stories, unit_vector
@@ -80,7 +80,7 @@ class Digest:
     left_out_since: dict[str, int] = field(default_factory=dict)  # the earliest date, by the reason
     failing: list[FailingSource] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    receipts: dict[Pair, str | int] = field(default_factory=dict, repr=False)  # to write once it is delivered
+    receipts: dict[HitName, str | int] = field(default_factory=dict, repr=False)  # to write once it is delivered
 
     @property
     def empty(self) -> bool:

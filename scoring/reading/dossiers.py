@@ -18,7 +18,7 @@ from ...retrieval.entities.describe import describe
 from ...retrieval.entities.store import find_entity, require_entity
 from ...retrieval.identity.corrections import read_corrections
 from ..feedback.ratings import Ratings
-from ..stories.copies import Stories
+from ..stories.copies import EchoChains
 from ..stream.history import bursts
 from ..stream.hits import Hit, ScoredHit, scan_hits
 from ..stream.methods import method_named
@@ -41,7 +41,7 @@ class Period:
 
 
 @dataclass
-class Story:
+class TopStory:
     hit: Hit  # its earliest document of the highest class
     echoes: int
 
@@ -59,7 +59,7 @@ class Dossier:
     namesakes: int = 0  # documents about another bearer of the name
     period_days: int = 1
     timeline: list[Period] = field(default_factory=list)
-    stories: list[Story] = field(default_factory=list)
+    stories: list[TopStory] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)  # the best open ones of the latest documents
     left_out: int = 0  # older candidates that `stream run` has yet to score
 
@@ -91,7 +91,7 @@ def dossier(collection: Collection, name: str, stories: int = 10, since: When = 
         echoes[hit.story] += 1
         best[hit.story] = max(best.get(hit.story, hit), hit, key=lambda each: (each.rating, each.judged))
     top = heapq.nlargest(stories, best.values(), lambda hit: (hit.confidence, hit.time))
-    found.stories = [Story(hit, echoes[hit.story] - 1) for hit in top]
+    found.stories = [TopStory(hit, echoes[hit.story] - 1) for hit in top]
     found.documents, found.central = days.total(), central_days.total()
     found.period_days, found.timeline = _timeline(days, central_days)
     if tracked and afresh:
@@ -110,7 +110,7 @@ def _hits(replay: Replay, found: Dossier, since: int | None, stored: bool) -> It
     collection, waiting = replay.collection, Counter[int]()
     for query in matching_queries(variant.name for variant in found.variants if not variant.weak):
         waiting.update(documents_by_hour(collection, {"bool": {"filter": [query, *during(since, None)]}}))
-    grouping, given = Stories(), set()
+    grouping, given = EchoChains(), set()
     if waiting.total() > AFRESH:
         scored = set()
         for each in _stored_hits(collection, found.title, since) if stored else ():

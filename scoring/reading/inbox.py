@@ -53,7 +53,7 @@ class Selection(NamedTuple):
         return [{"terms": {"entity": list(self.entities)}}, of_class(self.least), *VIEWS[self.view]]
 
 
-class Entry(NamedTuple):
+class ListedStory(NamedTuple):
     """A story as it is listed."""
 
     hits: list[Hit]  # one for each entity; the first is that of the article that stands for the story
@@ -66,17 +66,17 @@ class Entry(NamedTuple):
         return "s" + key_id(self.hits[0].id)
 
 
-class Page(NamedTuple):
-    stories: list[Entry]
+class StoryPage(NamedTuple):
+    stories: list[ListedStory]
     after: str  # where the next page starts; empty on the last
 
 
-class Article(NamedTuple):
+class OpenArticle(NamedTuple):
     document: Document
     title_marks: Offsets
     body_marks: Offsets
     explanation: Explanation | None
-    story: Entry | None
+    story: ListedStory | None
 
 
 class _Place(NamedTuple):
@@ -136,7 +136,7 @@ def overview(collection: Collection) -> Overview:
     )
 
 
-def story_page(collection: Collection, selection: Selection, after: str = "") -> Page:
+def story_page(collection: Collection, selection: Selection, after: str = "") -> StoryPage:
     """The stories with the newest articles, or those `after` an earlier page."""
     start, filters = _Place.parse(after) if after else None, selection.filters()
     shown = start.shown if start else frozenset()
@@ -163,10 +163,10 @@ def story_page(collection: Collection, selection: Selection, after: str = "") ->
             break
         listed.append(story.hits)
     if not following:
-        return Page(list(map(_entry, listed)), "")
+        return StoryPage(list(map(_entry, listed)), "")
     digests = shown | {_digest(hit) for hits in listed for hit in hits}
     ahead = sorted((each for each in digests if each[0] <= following.time), reverse=True)
-    return Page(list(map(_entry, listed)), str(_Place(following.time, frozenset(ahead[:ECHOES]), following.id)))
+    return StoryPage(list(map(_entry, listed)), str(_Place(following.time, frozenset(ahead[:ECHOES]), following.id)))
 
 
 def _echoes(collection: Collection, filters: list[Json], scored: list[ScoredHit]) -> list[ScoredHit]:
@@ -178,7 +178,7 @@ def _echoes(collection: Collection, filters: list[Json], scored: list[ScoredHit]
     return list(scan_hits(collection, [*filters, {"terms": {"id": ids}}])) if ids else []
 
 
-def _entry(hits: list[Hit], lead: str = "") -> Entry:
+def _entry(hits: list[Hit], lead: str = "") -> ListedStory:
     """The article that stands for the story is `lead`, else one that a user has rated, else the best."""
     lead = lead or min(hits, key=lambda hit: (not hit.judged, best_first(hit))).id
     by_entity, others = dict[str, Hit](), dict[str, Hit]()
@@ -187,10 +187,10 @@ def _entry(hits: list[Hit], lead: str = "") -> Entry:
         if hit.id != lead:
             others.setdefault(hit.id, hit)
     keys = [hit.key for hit in hits]
-    return Entry(list(by_entity.values()), list(others.values()), keys, all(hit.read for hit in hits))
+    return ListedStory(list(by_entity.values()), list(others.values()), keys, all(hit.read for hit in hits))
 
 
-def aside_page(collection: Collection, entity: str | None, after: str = "") -> Page:
+def aside_page(collection: Collection, entity: str | None, after: str = "") -> StoryPage:
     """What was set aside, newest first. A page ends with the last pair of its last second."""
     hits: list[Hit] = []
     for hit in set_aside(collection, entity, until=whole_number(after) if after else None):
@@ -200,10 +200,10 @@ def aside_page(collection: Collection, entity: str | None, after: str = "") -> P
         hits.append(hit)
     else:
         after = ""
-    return Page([_entry(list(same)) for _, same in groupby(hits, lambda hit: hit.id)], after)
+    return StoryPage([_entry(list(same)) for _, same in groupby(hits, lambda hit: hit.id)], after)
 
 
-def read_article(collection: Collection, id: str, entity: str = "", name: str = "") -> Article:
+def read_article(collection: Collection, id: str, entity: str = "", name: str = "") -> OpenArticle:
     """A document with its story, and with the mentions of a tracked `entity` or of any `name`."""
     document = require_document(collection, id)
     explanation = explain_pair(collection, id, entity) if entity else None
@@ -222,7 +222,7 @@ def read_article(collection: Collection, id: str, entity: str = "", name: str = 
             [(m.start - shift, m.end - shift) for m in mentions if m.start >= shift],
         )
     document = document._replace(author=document.author or next((each.hit.author for each in own), ""))
-    return Article(document, title, body, explanation, _entry(stories[0].hits, id) if own else None)
+    return OpenArticle(document, title, body, explanation, _entry(stories[0].hits, id) if own else None)
 
 
 def mark_hits(collection: Collection, keys: Iterable[str], read: bool = True) -> tuple[int, Undo]:

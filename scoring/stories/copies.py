@@ -38,7 +38,7 @@ class _Recent:
         self.sketches = bytearray()
 
 
-class Stories:
+class EchoChains:
     """Hits must come in order of time and id."""
 
     def __init__(self) -> None:

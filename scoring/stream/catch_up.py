@@ -133,7 +133,7 @@ def update_hits(collection: Collection, method: str | None = None) -> None:
             forget_checkpoint(collection)
             last = None
         own, *others = _shares(entities)
-        with Workers(alone=0, most=len(others)) as workers:
+        with Workers(start_after=0, most=len(others)) as workers:
             settings = collection.settings
             results = [workers.start(_update_elsewhere, settings, chosen.name, share, last, now) for share in others]
             _update(Replay(collection, chosen, own, named is None and not others, alone=bool(others)), last, now)

@@ -19,7 +19,7 @@ from ...retrieval.candidates import during
 from ...retrieval.entities.store import edit_stamp
 from ...retrieval.identity.corrections import read_corrections
 from ..feedback.ratings import Ratings
-from ..stories.copies import ECHO_SECONDS, Stories
+from ..stories.copies import ECHO_SECONDS, EchoChains
 from .hits import Hit, ScoredHit, scan_hits
 
 CHUNK = 2000
@@ -55,7 +55,7 @@ class HitWriter:
             ((in_order(each), 0, each) for each in hits),
             ((in_order(each), 1, each) for each in scan_hits(self.collection, filters)),
         )
-        stories, changed, gone, wrote = Stories(), [], [], False
+        stories, changed, gone, wrote = EchoChains(), [], [], False
         reach = math.inf if until is None else until  # the end of what has changed
         with ThreadPoolExecutor(1) as pool:
             writing = pool.submit(list)

@@ -23,7 +23,7 @@ from ...indexer.text.titles import title_key
 EVALUATION_START_2012 = 1325376000
 LEAST_POSITIVES_2014 = 4
 
-Pair = tuple[str, str]  # a document and an entity, as they are compared
+JudgedKey = tuple[str, str]  # a document and an entity, as they are compared
 TimeOf = Callable[[set[str]], dict[str, int]]
 log = logging.getLogger("byname")
 
@@ -87,7 +87,7 @@ def evaluate(
     least = RELEVANT if include_relevant else CENTRAL
     left_out: Counter[str] = Counter()
     judged = _in_period(list(judgments), rules, seconds(since), time_of, left_out)
-    positive: dict[Pair, bool] = {}
+    positive: dict[JudgedKey, bool] = {}
     for judgment in judged:
         pair, good = _pair(judgment), judgment.rating >= least
         positive[pair] = (max if any_up else min)(good, positive.get(pair, good))
@@ -131,7 +131,7 @@ def evaluate(
     )
 
 
-def _pair(row: Assertion | Judgment) -> Pair:
+def _pair(row: Assertion | Judgment) -> JudgedKey:
     return unicodedata.normalize("NFC", run_token(row.document)), title_key(row.entity)
 
 
@@ -192,9 +192,9 @@ def _scored(
 
 
 def _confidences(
-    run: Iterable[Assertion], judged: dict[Pair, bool], least: int | None, left_out: Counter[str]
-) -> dict[Pair, int]:
-    confidences: dict[Pair, int] = {}
+    run: Iterable[Assertion], judged: dict[JudgedKey, bool], least: int | None, left_out: Counter[str]
+) -> dict[JudgedKey, int]:
+    confidences: dict[JudgedKey, int] = {}
     matched = False
     for row in run:
         if (pair := _pair(row)) not in judged:

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 from ...indexer.errors import BynameError
 from ...indexer.records import Document, Entity
 from ...indexer.store.collection import Collection
-from ...indexer.store.model_files import Stored
+from ...indexer.store.model_files import SavedModel
 from ...retrieval.identity.linker import Link, Linker
 from ...retrieval.mentions.parsed_document import ParsedDocument
 from ...retrieval.mentions.target import Target
@@ -62,7 +62,7 @@ class Model(Protocol):
 
     def judge(self, pairs: list[Pair], yes: bool = False) -> list[Verdict]: ...
 
-    def stored(self) -> Stored: ...
+    def stored(self) -> SavedModel: ...
 
 
 class Method(Protocol):
@@ -73,11 +73,11 @@ class Method(Protocol):
 
     def describer(self, collection: Collection) -> Describer: ...
 
-    def model(self, stored: Stored | None) -> Model:
+    def model(self, stored: SavedModel | None) -> Model:
         """The collection's stored model, or what stands in where it has none."""
         ...
 
-    def fit(self, stored: Stored | None, labels: list[Label]) -> Model | None:
+    def fit(self, stored: SavedModel | None, labels: list[Label]) -> Model | None:
         """A new model, or None if the one in use is as good."""
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...indexer._util import batched
 from ...indexer.settings import Settings
 from ...indexer.store.collection import Collection
-from ...indexer.store.model_files import Stored
+from ...indexer.store.model_files import SavedModel
 from ...retrieval.candidates import Candidate
 from ...retrieval.identity.linker import Blueprint, Link, Linker, linked
 from ...retrieval.mentions.parsed_document import ParsedDocument
@@ -78,7 +78,7 @@ class Job(NamedTuple):
 
     settings: Settings
     method: str
-    model: Stored | None
+    model: SavedModel | None
     linker: Blueprint
     yes: bool
 

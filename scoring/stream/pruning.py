@@ -13,7 +13,7 @@ from ...indexer.engine.client import Json
 from ...indexer.errors import BynameError
 from ...indexer.formats.times import DAY, When, seconds
 from ...indexer.loading.loads import current_position
-from ...indexer.loading.revisions import Stored
+from ...indexer.loading.revisions import StoredDocument
 from ...indexer.loading.stream_store import stored_of, write_tombstone
 from ...indexer.sources.subscriptions import waiting_teasers
 from ...indexer.store.collection import Collection
@@ -93,7 +93,7 @@ def _with_records(collection: Collection, ids: list[str]) -> set[str]:
     return {id for buckets in found for id, _ in buckets}
 
 
-def _delete(collection: Collection, documents: list[Stored], settled: Json, stamp: str) -> int:
+def _delete(collection: Collection, documents: list[StoredDocument], settled: Json, stamp: str) -> int:
     if not documents:
         return 0
     with collection.in_turn("scoring", seconds=7 * DAY), collection.in_turn("entities"):

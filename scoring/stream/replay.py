@@ -102,7 +102,7 @@ class Replay:
         if (first := next(candidates, None)) is None:
             return
         job = Job(collection.settings, method.name, stored, self.linker.blueprint(targets), yes).packed()
-        with Workers(alone=0) as workers:
+        with Workers(start_after=0) as workers:
             begun = (workers.start(score_batch, job, batch) for batch in batched(chain([first], candidates), SHARE))
             for result in ahead(begun, 2 * cores()):
                 hits, skipped = result()

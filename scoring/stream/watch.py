@@ -29,7 +29,7 @@ FEED_SECONDS, FILE_SECONDS = 120, 2
 log = logging.getLogger("byname")
 
 
-class Sender(Protocol):
+class HitSender(Protocol):
     def queue(self, hit: Hit) -> None: ...
 
     def send(self) -> int:
@@ -47,7 +47,7 @@ def watch_stream(
     least: int | str = NEUTRAL,
     day_first: bool | None = None,
     columns: Mapping[str, str] | None = None,
-    sender: Sender | None = None,
+    sender: HitSender | None = None,
 ) -> Iterator[Hit]:
     """Load what is new, score it, and give each new hit of these sources, or of the stored ones; then repeat.
 

@@ -13,7 +13,7 @@ from ...indexer.store.collection import Collection
 from ...indexer.store.model_files import save_model
 from ...indexer.store.model_store import delete_model, write_model
 from ...retrieval.persons import with_other_values
-from .learned.examples import Example, describe_all
+from .learned.examples import PersonFacts, describe_all
 from .learned.lexicon import Lexicon, learn_lexicon
 from .learned.model import MODEL, Labels, fit_scorer
 from .vectors.space import open_space
@@ -24,7 +24,7 @@ log = logging.getLogger("byname")
 
 
 @dataclass
-class TrainReport:
+class TripleTrainReport:
     triples: int
     persons: int
     without_text: int  # persons
@@ -44,7 +44,9 @@ def read_labels(paths: Iterable[PathLike], relation: str | None = None) -> list[
     return list(labels.values())
 
 
-def labelled_examples(collection: Collection, labels: Sequence[Fact]) -> tuple[list[Example], list[Labels], Lexicon]:
+def labelled_examples(
+    collection: Collection, labels: Sequence[Fact]
+) -> tuple[list[PersonFacts], list[Labels], Lexicon]:
     lexicon = learn_lexicon(collection, leave_out=(fact.subject for fact in labels))
     space = open_space(collection)
     examples = list(describe_all(collection, with_other_values(collection, labels), lexicon, space))
@@ -56,7 +58,7 @@ def labelled_examples(collection: Collection, labels: Sequence[Fact]) -> tuple[l
 
 def train(
     collection: Collection, paths: Iterable[PathLike], relation: str | None = None, output: PathLike | None = None
-) -> TrainReport:
+) -> TripleTrainReport:
     """Learn trigger words from the collection and weights from the labels. The model is the collection's from now
     on, unless it is written to `output`."""
     labels = read_labels(paths, relation)
@@ -77,7 +79,7 @@ def train(
         log.warning("%d labels are few, and the default model may do better.%s", len(labels), back)
     textless = {example.facts[0].subject for example in examples if not example.has_text}
     persons = {fact.subject for fact in labels}
-    return TrainReport(len(labels), len(persons), len(textless), any(one.embedded for one in examples), path)
+    return TripleTrainReport(len(labels), len(persons), len(textless), any(one.embedded for one in examples), path)
 
 
 def reset_model(collection: Collection) -> bool:

@@ -8,9 +8,9 @@ from standins import Wikidata, Wikipedia, statement
 
 from byname.indexer.wikidata import person_items, value_items
 from byname.scoring import add_entities
-from byname.scoring.triples.suggestions.person_text import Evidence
+from byname.scoring.triples.suggestions.person_text import Passage
 from byname.scoring.triples.suggestions.suggest import Suggestion
-from byname.scoring.triples.suggestions.wikidata_statements import Statement, wikidata_statements
+from byname.scoring.triples.suggestions.wikidata_statements import WikidataStatement, wikidata_statements
 from byname.tools.output.quickstatements import command
 
 PROFESSION, STATE = ["Q28640"], ["Q3624078"]
@@ -75,19 +75,19 @@ def test_a_wikipedia_is_asked_for_by_its_site_id(wikidata, tmp_path, language, s
 
 def test_nothing_is_guessed_or_repeated(collection, wikidata):
     wikidata.add("Q1", P27=[statement("Q35", "deprecated")])
-    wiki, news = Evidence("", "wikipedia"), Evidence("", "stream", "https://news.example/a")
+    wiki, news = Passage("", "wikipedia"), Passage("", "stream", "https://news.example/a")
     sound = Suggestion("Ida Brandt", "profession", "Architect", 7, [wiki, news], wikipedia="en")
     doubtful = {
         "namesake": sound._replace(wikipedia=""),
         "exactly this title": sound._replace(subject="Ida Brand"),
-        "web address": sound._replace(evidence=[Evidence("", "description"), Evidence("", "stream", "file:///a")]),
+        "web address": sound._replace(evidence=[Passage("", "description"), Passage("", "stream", "file:///a")]),
         "already": sound._replace(relation="nationality", value="Denmark"),
         "no profession": sound._replace(value="Glassblower"),
         "property": sound._replace(relation="instrument"),
         "same item": sound._replace(value="ARCHITECT"),
     }
     statements, left_out = wikidata_statements(collection, [sound, *doubtful.values()])
-    assert statements == [Statement(sound, "Q1", "P106", "Q10", news)]
+    assert statements == [WikidataStatement(sound, "Q1", "P106", "Q10", news)]
     assert all(words in one.reason for words, one in zip(doubtful, left_out, strict=True))
 
 
@@ -99,8 +99,8 @@ def test_a_described_person_is_not_taken_for_a_namesake_on_wikidata(collection, 
 
 @given(st.text(st.sampled_from('\t\n\r"|/* é%a')))
 def test_an_address_cannot_add_a_command(path):
-    reference = Evidence("", "stream", f"https://news.example/{path}")
+    reference = Passage("", "stream", f"https://news.example/{path}")
     line = command(
-        Statement(Suggestion("A", "profession", "B", 7, []), "Q1", "P106", "Q2", reference), date(2024, 3, 1)
+        WikidataStatement(Suggestion("A", "profession", "B", 7, []), "Q1", "P106", "Q2", reference), date(2024, 3, 1)
     )
     assert re.fullmatch(r'Q1\tP106\tQ2\tS854\t"https://news[^\s"|*]+"\tS813\t\+2024-03-01T00:00:00Z/11', line)

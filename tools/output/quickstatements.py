@@ -4,7 +4,7 @@ from datetime import date
 from urllib.parse import quote
 
 from ...scoring.triples.suggestions.person_text import WIKIPEDIA
-from ...scoring.triples.suggestions.wikidata_statements import Statement
+from ...scoring.triples.suggestions.wikidata_statements import WikidataStatement
 
 ENGLISH_WIKIPEDIA = "Q328"
 
@@ -14,7 +14,7 @@ def _url(url: str) -> str:
     return '"' + quote(url.strip(), safe=":/?#[]@!$&'()+,;=%", errors="replace") + '"'
 
 
-def command(statement: Statement, retrieved: date) -> str:
+def command(statement: WikidataStatement, retrieved: date) -> str:
     """The sources are P854 (reference URL), or P143 (imported from) and P4656 (import URL), and P813 (retrieved)."""
     parts, reference = [statement.item, statement.property, statement.value], statement.reference
     if reference.source != WIKIPEDIA:

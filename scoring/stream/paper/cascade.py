@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ....indexer.errors import BynameError
 from ....indexer.records import CENTRAL, NEUTRAL, RELEVANT
-from ....indexer.store.model_files import Stored
+from ....indexer.store.model_files import SavedModel
 from ..hits import Verdict
 from ..methods import Pair
 from ..reasons import Phrasing, by_group, confidence, main_reasons, times
@@ -59,12 +59,12 @@ class Cascade:
             verdicts.append(Verdict(rating, confidence((yes_score if yes else all_score)(first, second)), reasons))
         return verdicts
 
-    def stored(self) -> Stored:
+    def stored(self) -> SavedModel:
         about = {"features": PAPER_FEATURES, "importances": self.importances, "notes": self.notes}
-        return Stored(about, self.first.arrays("first") | self.second.arrays("second"))
+        return SavedModel(about, self.first.arrays("first") | self.second.arrays("second"))
 
     @classmethod
-    def from_stored(cls, stored: Stored) -> "Cascade":
+    def from_stored(cls, stored: SavedModel) -> "Cascade":
         names = stored.about["features"]
         if unknown := set(names) - set(PAPER_FEATURES):
             raise BynameError(f"The model needs {', '.join(sorted(unknown))}. Run `byname stream train` again.")

@@ -6,7 +6,7 @@ from ....indexer.errors import BynameError
 from ....indexer.formats.times import WEEK
 from ....indexer.records import Entity
 from ....indexer.store.collection import Collection
-from ....indexer.store.model_files import Stored
+from ....indexer.store.model_files import SavedModel
 from ....retrieval.identity.linker import ExactLinker, Linker
 from ....retrieval.mentions.target import Target
 from ..methods import Describer, Label, Method, Model
@@ -26,14 +26,14 @@ class _Paper:
     def describer(self, collection: Collection) -> Describer:
         return PaperDescriber(collection)
 
-    def model(self, stored: Stored | None) -> Model:
+    def model(self, stored: SavedModel | None) -> Model:
         if stored is None:
             raise BynameError(
                 f"{self.name} is not trained. Run `byname stream train JUDGMENTS --method {self.name}` first."
             )
         return Cascade.from_stored(stored)
 
-    def fit(self, stored: Stored | None, labels: list[Label]) -> Model:
+    def fit(self, stored: SavedModel | None, labels: list[Label]) -> Model:
         rated = [(label.pair, label.rating) for label in labels if label.rating is not None]
         return fit_cascade([pair for pair, _ in rated], [rating for _, rating in rated], self.name == "paper-committee")
 

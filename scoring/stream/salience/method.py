@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ....indexer.records import Entity
 from ....indexer.store.collection import Collection
-from ....indexer.store.model_files import Stored, load_model
+from ....indexer.store.model_files import SavedModel, load_model
 from ....retrieval.identity.linker import Linker, open_linker
 from ..methods import DEFAULT, Describer, Label, Method, Model
 from .features import SalienceDescriber
@@ -29,10 +29,10 @@ class _Default:
     def describer(self, collection: Collection) -> Describer:
         return SalienceDescriber()
 
-    def model(self, stored: Stored | None) -> Salience:
+    def model(self, stored: SavedModel | None) -> Salience:
         return Salience.from_stored(stored) if stored else shipped_model()
 
-    def fit(self, stored: Stored | None, labels: list[Label]) -> Model | None:
+    def fit(self, stored: SavedModel | None, labels: list[Label]) -> Model | None:
         from .fit import better_model
 
         return better_model(shipped_model(), self.model(stored), labels)

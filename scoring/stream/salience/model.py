@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ....indexer.records import CENTRAL, GARBAGE, NEUTRAL, RELEVANT
-from ....indexer.store.model_files import Stored
+from ....indexer.store.model_files import SavedModel
 from ..hits import Verdict
 from ..methods import Pair
 from ..reasons import by_group, confidence, main_reasons
@@ -64,12 +64,12 @@ class Salience:
             )
         return verdicts
 
-    def stored(self) -> Stored:
+    def stored(self) -> SavedModel:
         about = {name: value for name, value in vars(self).items() if name != "trees"}
-        return Stored({"features": FEATURES, **about}, self.trees.arrays("trees"))
+        return SavedModel({"features": FEATURES, **about}, self.trees.arrays("trees"))
 
     @classmethod
-    def from_stored(cls, stored: Stored) -> "Salience":
+    def from_stored(cls, stored: SavedModel) -> "Salience":
         """Features are taken by name, so a model of an earlier release does without those that are gone."""
         trees = Trees.from_arrays(stored.arrays, "trees").for_features(stored.about["features"], FEATURES)
         return cls(trees, **{name: stored.about[name] for name in cls.__dataclass_fields__ if name in stored.about})

@@ -20,7 +20,7 @@ from .lexicon import Lexicon
 _BATCH = 200  # persons whose vectors are fetched together
 
 
-class Example(NamedTuple):
+class PersonFacts(NamedTuple):
     """One person's values for one relation."""
 
     facts: Sequence[Fact]
@@ -32,7 +32,7 @@ class Example(NamedTuple):
 
 def describe(
     facts: Sequence[Fact], text: Text, lexicon: Lexicon, space: Space | None = None, vector: Vector | None = None
-) -> Example:
+) -> PersonFacts:
     cosines, probabilities = np.full((2, len(facts)), np.nan)
     if space and vector is not None and (classifier := space.classifiers.get(facts[0].relation)):
         chances = classifier.probabilities(vector)
@@ -42,7 +42,7 @@ def describe(
     columns = mention_features(text, facts) | lexicon_features(text, facts, lexicon)
     columns |= attribution_features(text, facts, lexicon) | vector_features(Similarity(cosines, probabilities))
     known = 2 * sum(lexicon.entry(fact) is not None for fact in facts) >= len(facts)
-    return Example(facts, columns, text.sentences > 0, known, int(np.isfinite(cosines).sum()) >= 2)
+    return PersonFacts(facts, columns, text.sentences > 0, known, int(np.isfinite(cosines).sum()) >= 2)
 
 
 def feature_names() -> set[str]:
@@ -52,7 +52,7 @@ def feature_names() -> set[str]:
 
 def describe_all(
     collection: Collection, groups: Iterable[Sequence[Fact]], lexicon: Lexicon, space: Space | None
-) -> Iterator[Example]:
+) -> Iterator[PersonFacts]:
     """An example for each group of one subject's facts, in no set order. Few persons' text is in memory at once."""
     waiting: dict[str, list[Sequence[Fact]]] = defaultdict(list)
     for group in groups:

@@ -13,12 +13,12 @@ from ....indexer.knowledge.facts import Fact
 from ..attribution import strength
 from ..descriptions import descriptions
 from .biography import Text
-from .lexicon import Entry, Lexicon, fact_terms, is_place, lead_places
+from .lexicon import Lexicon, LexiconEntry, fact_terms, is_place, lead_places
 
 Column = NDArray[np.float64]
 Columns = dict[str, Column]
 
-_UNKNOWN = Entry({}, 10, 0.5, 0.5, 0.3)
+_UNKNOWN = LexiconEntry({}, 10, 0.5, 0.5, 0.3)
 
 
 class Similarity(NamedTuple):
@@ -117,7 +117,7 @@ def lexicon_features(text: Text, facts: Sequence[Fact], lexicon: Lexicon) -> Col
         found = _column([_dot(weights, entry.triggers) if entry.triggers else np.nan for entry in entries])
         return np.nan_to_num(found, nan=0 if np.isnan(found).all() else float(np.nanmean(found)))
 
-    def statistic(of: Callable[[Entry], float]) -> Column:
+    def statistic(of: Callable[[LexiconEntry], float]) -> Column:
         return _column([of(entry) for entry in entries])
 
     whole = similarities(lexicon.weights(text.counts))
@@ -144,7 +144,7 @@ def lexicon_features(text: Text, facts: Sequence[Fact], lexicon: Lexicon) -> Col
     }
 
 
-def _kinship(entries: Sequence[Entry]) -> Column:
+def _kinship(entries: Sequence[LexiconEntry]) -> Column:
     """How like each value's triggers are to those of each other value."""
     kinship = np.array([[_dot(one.triggers, other.triggers) for other in entries] for one in entries], float)
     np.fill_diagonal(kinship, 0)

@@ -28,7 +28,7 @@ _NAME = re.compile(r"\b[A-ZÀ-Þ][\w-]*(?: \w{1,3} [A-ZÀ-Þ][\w-]*)*")  # with 
 _PLACE = re.compile(r"\bin ([^\W\d]\w+)\b(?! ?['’]s| [A-Z])")
 
 
-class Entry(NamedTuple):
+class LexiconEntry(NamedTuple):
     triggers: dict[str, float]  # the largest parts of its TF-IDF centroid, less the average of all values
     holders: int
     sole: float  # the share of its holders who have no other value
@@ -46,22 +46,22 @@ def fact_terms(fact: Fact) -> ValueNames:
 
 @dataclass
 class Lexicon:
-    entries: dict[str, dict[str, Entry]]  # by relation, and by the folded value
+    entries: dict[str, dict[str, LexiconEntry]]  # by relation, and by the folded value
     idf: dict[str, float]  # of the trigger words
 
-    def entry(self, fact: Fact) -> Entry | None:
+    def entry(self, fact: Fact) -> LexiconEntry | None:
         """The value's own, or that of another name for it, or of its last word: a "stage actor" is an actor."""
         known, key = self.entries.get(fact.relation, {}), name_key(fact.value)
         keys = [key, *map(name_key, fact.names), *([] if is_place(fact.relation) else key.split()[-1:])]
         return next((known[key] for key in keys if key in known), None)
 
     @cached_property
-    def averages(self) -> dict[str, Entry]:
+    def averages(self) -> dict[str, LexiconEntry]:
         """For each relation, what stands in for a value that is not known."""
         averages = {}
         for relation, known in self.entries.items():
             columns = zip(*(entry[1:] for entry in known.values()), strict=True)
-            averages[relation] = Entry({}, *(sorted(column)[len(column) // 2] for column in columns))
+            averages[relation] = LexiconEntry({}, *(sorted(column)[len(column) // 2] for column in columns))
         return averages
 
     def weights(self, counts: Mapping[str, int]) -> dict[str, float]:
@@ -173,7 +173,7 @@ def _count_lead(text: Text, group: Sequence[Fact], tallies: Sequence[_Tally]) ->
             tally.first += place == earliest
 
 
-def _entries(tallies: Mapping[str, _Tally], idf: Mapping[str, float]) -> dict[str, Entry]:
+def _entries(tallies: Mapping[str, _Tally], idf: Mapping[str, float]) -> dict[str, LexiconEntry]:
     def rate(tally: _Tally, part: str, whole: str) -> float:
         average = (totals[part] + 1) / (totals[whole] + 2)
         return round((getattr(tally, part) + PRIOR_PERSONS * average) / (getattr(tally, whole) + PRIOR_PERSONS), 3)
@@ -197,5 +197,5 @@ def _entries(tallies: Mapping[str, _Tally], idf: Mapping[str, float]) -> dict[st
         best = [word for word in sorted(excess, key=lambda word: (-excess[word], word))[:TRIGGERS] if excess[word] > 0]
         length = math.hypot(*(excess[word] for word in best))
         rates = rate(tally, "sole", "holders"), rate(tally, "named", "leads"), rate(tally, "first", "leads")
-        entries[key] = Entry({word: round(excess[word] / length, 3) for word in best}, tally.holders, *rates)
+        entries[key] = LexiconEntry({word: round(excess[word] / length, 3) for word in best}, tally.holders, *rates)
     return entries

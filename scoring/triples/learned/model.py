@@ -13,11 +13,11 @@ from ....indexer.errors import BynameError
 from ....indexer.formats.wsdm import TOP_SCORE
 from ....indexer.knowledge.facts import Fact
 from ....indexer.store.collection import Collection
-from ....indexer.store.model_files import Stored, load_model
+from ....indexer.store.model_files import SavedModel, load_model
 from ....indexer.store.model_store import read_model
 from ....indexer.text.tokenizer import name_key
-from .examples import Example, feature_names
-from .lexicon import Entry, Lexicon, is_place
+from .examples import PersonFacts, feature_names
+from .lexicon import Lexicon, LexiconEntry, is_place
 from .ordinal import Floats, best_scores, fit_ordinal
 
 DEFAULT_MODEL = Path(__file__).with_name("default.npz")
@@ -51,7 +51,7 @@ class Head:
     offsets: dict[str, float]
     cuts: list[float]
 
-    def judge(self, example: Example) -> list[Judgement]:
+    def judge(self, example: PersonFacts) -> list[Judgement]:
         if len(example.facts) == 1:  # a person's only value is the primary one: the task assumes so too
             return [Judgement(TOP_SCORE, 0.0)]
         means, deviations, weights = np.array(list(self.features.values())).T
@@ -60,7 +60,7 @@ class Head:
         return list(map(Judgement, best_scores(merits, np.array(self.cuts)), merits.tolist()))
 
 
-def _matrix(example: Example, names: Sequence[str]) -> Floats:
+def _matrix(example: PersonFacts, names: Sequence[str]) -> Floats:
     return np.column_stack([example.columns[name] for name in names])
 
 
@@ -68,7 +68,7 @@ def _standardised(matrix: Floats, means: Floats, deviations: Floats) -> Floats:
     return ((matrix - means) / deviations).clip(-MOST_DEVIATIONS, MOST_DEVIATIONS)
 
 
-def fit_head(examples: Sequence[Example], labels: Sequence[Labels], without: Sequence[str] = ()) -> Head:
+def fit_head(examples: Sequence[PersonFacts], labels: Sequence[Labels], without: Sequence[str] = ()) -> Head:
     """`without` names the groups of features to leave out, such as "vectors", or "offsets"."""
     names = [name for name in examples[0].columns if name.partition(":")[0] not in without]
     scores = [score for group in labels for score in group]
@@ -101,16 +101,16 @@ class Scorer:
     lexicon: Lexicon
     heads: dict[str, Head]
 
-    def judge(self, example: Example) -> list[Judgement]:
+    def judge(self, example: PersonFacts) -> list[Judgement]:
         head = self.heads.get(_head_name(example.known, example.embedded))
         return (head or self.heads[_head_name(example.known, False)]).judge(example)
 
-    def stored(self) -> Stored:
+    def stored(self) -> SavedModel:
         heads = {name: vars(head) for name, head in self.heads.items()}
-        return Stored({"heads": heads, "entries": self.lexicon.entries, "idf": self.lexicon.idf}, {})
+        return SavedModel({"heads": heads, "entries": self.lexicon.entries, "idf": self.lexicon.idf}, {})
 
     @classmethod
-    def of(cls, stored: Stored) -> "Scorer":
+    def of(cls, stored: SavedModel) -> "Scorer":
         about, advice = stored.about, "Run `byname triples train` again, or with --reset for the default model."
         if "heads" not in about:
             raise BynameError(f"The stored model is not one for triples. {advice}")
@@ -119,13 +119,13 @@ class Scorer:
             names = ", ".join(sorted(gone))
             raise BynameError(f"The triple model was trained on features that this Byname lacks ({names}). {advice}")
         entries = {
-            relation: {key: Entry(*entry) for key, entry in known.items()}
+            relation: {key: LexiconEntry(*entry) for key, entry in known.items()}
             for relation, known in about["entries"].items()
         }
         return cls(Lexicon(entries, about["idf"]), {name: Head(**head) for name, head in about["heads"].items()})
 
 
-def fit_scorer(examples: Sequence[Example], labels: Sequence[Labels], lexicon: Lexicon) -> Scorer:
+def fit_scorer(examples: Sequence[PersonFacts], labels: Sequence[Labels], lexicon: Lexicon) -> Scorer:
     heads = {}
     for known, embedded in product((False, True), sorted({False, any(example.embedded for example in examples)})):
         without = ["triggers", "kindred", "statistics", "offsets"] * (not known) + ["vectors"] * (not embedded)

@@ -16,7 +16,7 @@ from ....indexer.store.collection import Collection
 from ....indexer.text.splitter import sentences
 from ....indexer.text.titles import is_foreign_url, without_qualifier
 from ....indexer.wikipedia.person_marks import MARK, mark_sentences, unmarked
-from ....indexer.wikipedia.wikitext import Article
+from ....indexer.wikipedia.wikitext import WikiArticle
 from ....retrieval.candidates import matching_queries
 from ....retrieval.documents import find_documents
 from ....retrieval.entities.describe import describe
@@ -41,7 +41,7 @@ _NAME = re.compile(r"\b(?:(?:Mr|Mrs|Ms|Dr|Sir)\.?|([A-Z][a-z]+)) (?=[A-Z])")
 _RELATIVE = re.compile(r"\b(?:father|mother|son|daughter|brother|sister|wife|husband|partner|friend)\b")
 
 
-class Evidence(NamedTuple):
+class Quotation(NamedTuple):
     text: str
     source: str  # WIKIPEDIA, DESCRIPTION or STREAM
     url: str = ""  # empty if it is not known: `wiki-sentences` does not say which article a sentence is from
@@ -51,9 +51,9 @@ class Evidence(NamedTuple):
 
 class Passage(NamedTuple):
     sentence: Sentence
-    source: Evidence  # without text, unless the marked sentence has words that the source lacks
+    source: Quotation  # without text, unless the marked sentence has words that the source lacks
 
-    def evidence(self) -> Evidence:
+    def evidence(self) -> Quotation:
         return self.source._replace(text=self.source.text or unmarked(self.sentence.text))
 
 
@@ -78,7 +78,7 @@ class Person:
         path = quote(self.title.replace(" ", "_"), safe="(),")
         return f"https://{self.language}.wikipedia.org/wiki/{path}" if self.on_wikipedia else ""
 
-    def add(self, marked: str, source: Evidence, position: int) -> None:
+    def add(self, marked: str, source: Quotation, position: int) -> None:
         self.passages.append(Passage(Sentence(marked, [self.title], position), source))
 
 
@@ -100,18 +100,18 @@ def _mark(title: str, mention: str) -> str:
 def _read_profile(person: Person, entity: Entity) -> None:
     page = entity.profile.removeprefix(entity.about).strip() if entity.basis == "page" else ""
     description = entity.about if page else entity.profile
-    title, source = person.title, Evidence("", WIKIPEDIA, person.url)
-    for marked in mark_sentences(title, Article([page], [], [], {}), {title: title}):
+    title, source = person.title, Quotation("", WIKIPEDIA, person.url)
+    for marked in mark_sentences(title, WikiArticle([page], [], [], {}), {title: title}):
         person.add(marked, source, len(person.passages))
-    own = list(mark_sentences(title, Article([description], [], [], {}), {title: title}))
+    own = list(mark_sentences(title, WikiArticle([description], [], [], {}), {title: title}))
     first, start = next(sentences(description), ""), _APART * bool(page)
     if first and not (own and unmarked(own[0]) == unmarked(first.translate(_BRACKETS))):
         # A description often starts without a subject: "Norwegian composer".
         said = re.sub(r"^(?:An?|The) ", "", first.translate(_BRACKETS), flags=re.I)
-        person.add(f"{_mark(title, without_qualifier(title))} is a {said}", Evidence(first, DESCRIPTION), start)
+        person.add(f"{_mark(title, without_qualifier(title))} is a {said}", Quotation(first, DESCRIPTION), start)
         start += 1
     for number, marked in enumerate(own):
-        person.add(marked, Evidence("", DESCRIPTION), start + number)
+        person.add(marked, Quotation("", DESCRIPTION), start + number)
 
 
 def _read_sentences(person: Person, stored: list[Sentence]) -> None:
@@ -124,7 +124,7 @@ def _read_sentences(person: Person, stored: list[Sentence]) -> None:
     for url, some in ((person.url, stored[start:end]), ("", stored[:start] + stored[end:])):
         for sentence in some:
             if not known or unmarked(sentence.text) not in known:
-                person.add(sentence.text, Evidence("", WIKIPEDIA, url), offset + sentence.position)
+                person.add(sentence.text, Quotation("", WIKIPEDIA, url), offset + sentence.position)
     person.cut = len(person.passages) > MOST_SENTENCES
     person.passages = sorted(person.passages[:MOST_SENTENCES], key=lambda passage: passage.sentence.position)
 
@@ -167,7 +167,7 @@ def _read_stream(collection: Collection, persons: Sequence[Person]) -> None:
     for batch in batched(map(ParsedDocument, documents), 200):
         for parsed, links in zip(batch, replay.linker.link(batch), strict=True):
             document = parsed.document
-            source = Evidence("", STREAM, document.url, document.id, iso(document.time))
+            source = Quotation("", STREAM, document.url, document.id, iso(document.time))
             for link in links:
                 if (document.id, link.target.entity.title) in central:
                     person = by_title[link.target.entity.title]
@@ -186,17 +186,17 @@ def mark_document(
     title: str, parsed: ParsedDocument, mentions: Sequence[Mention], pronouns: Sequence[re.Pattern[str]] = _PRONOUNS
 ) -> Iterator[str]:
     """The sentences that mention the person. A first "She" does, after a sentence that is about nobody else."""
-    text, alone = parsed.text.translate(_BRACKETS), False
+    text, sole_subject = parsed.text.translate(_BRACKETS), False
     for start, end in pairwise([0, *parsed.sentence_starts, len(text)]):
         spans = [(mention.start, mention.end) for mention in mentions if start <= mention.start < mention.end <= end]
         opening = next(filter(None, (pattern.match(text, start) for pattern in pronouns)), None)
-        if alone and opening and not spans:
+        if sole_subject and opening and not spans:
             spans = [opening.span()]
         edges = [start, *chain.from_iterable(spans), end]
         pieces = [text[first:after] for first, after in pairwise(edges)]
         rest = " , ".join(pieces[::2])
         others = any(not given or given.lower() in given_names() for given in _NAME.findall(rest))
-        alone = bool(spans) and not others and not _RELATIVE.search(rest)
+        sole_subject = bool(spans) and not others and not _RELATIVE.search(rest)
         if spans and end - start <= LONGEST_SENTENCE:
             marked = (_mark(title, piece) if number % 2 else piece for number, piece in enumerate(pieces))
             yield " ".join("".join(marked).split())

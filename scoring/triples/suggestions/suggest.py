@@ -23,8 +23,8 @@ from ..learned.biography import padded
 from ..learned.examples import describe
 from ..learned.lexicon import is_place
 from ..learned.model import Scorer, scorer_for
-from .person_text import WIKIPEDIA, Evidence, Person, read_persons
-from .support import Reading, Support, default_model, read
+from .person_text import WIKIPEDIA, Person, Quotation, read_persons
+from .support import Analysis, Support, default_model, read
 from .vocabulary import covers, read_vocabulary, same_words
 
 MIN_SCORE = 4  # only what the text says outright, and is new, scores this much
@@ -41,7 +41,7 @@ class Suggestion(NamedTuple):
     relation: str
     value: str
     score: int
-    evidence: list[Evidence]
+    evidence: list[Quotation]
     covered_by: str = ""  # a fact, or a better suggestion, of which this is a synonym or a generalisation
     accepted: bool = False
     wikipedia: str = ""  # the language of the Wikipedia in which the subject is the title of the person's article
@@ -184,7 +184,7 @@ def suggest_for(
 
 
 def _weighed(
-    person: Person, reading: Reading, facts: Sequence[Fact], values: Sequence[Fact], scorer: Scorer
+    person: Person, reading: Analysis, facts: Sequence[Fact], values: Sequence[Fact], scorer: Scorer
 ) -> Iterator[tuple[float, Suggestion]]:
     """The triple scorer says how much a value would matter, and the support how likely it is to be true."""
     model = default_model()
@@ -213,7 +213,7 @@ def _weighed(
         yield chance * (judgement.score + 1), suggestion
 
 
-def _outright(reading: Reading, support: Support, chance: float) -> bool:
+def _outright(reading: Analysis, support: Support, chance: float) -> bool:
     """Whether the text calls the person so. Far down a biography, that may be a summer job or a wrong mark."""
     stated = [number for number, worth in support.strengths.items() if worth == STATED]
     said = [number for number, worth in support.strengths.items() if worth >= LISTED]
@@ -223,7 +223,7 @@ def _outright(reading: Reading, support: Support, chance: float) -> bool:
     return bool(stated or said[1:]) and chance >= LIKELY
 
 
-def _evidence(reading: Reading, support: Support) -> list[Evidence]:
+def _evidence(reading: Analysis, support: Support) -> list[Quotation]:
     """Only the strongest kind that there is: first what can be cited, and of that the lead."""
     best = max(support.strengths.values())
     numbers = [number for number, worth in sorted(support.strengths.items()) if worth == best]

@@ -31,7 +31,7 @@ _LOOSE = re.compile(
 )
 
 
-class Reading(NamedTuple):
+class Analysis(NamedTuple):
     """A person's text, read once for all values."""
 
     passages: Sequence[Passage]
@@ -47,7 +47,7 @@ class Support:
     features: dict[str, float] = field(default_factory=dict)
 
 
-def read(person: Person) -> Reading:
+def read(person: Person) -> Analysis:
     sentences = [passage.sentence for passage in person.passages]
     seen: dict[str, int] = {}  # a sentence that many documents copy counts once
     described = [
@@ -57,10 +57,10 @@ def read(person: Person) -> Reading:
         for number, (text, *_) in enumerate(sentences)
     ]
     lead = next(iter(find_leads(person.title, sentences)), None)
-    return Reading(person.passages, described, read_person(person.title, sentences), lead)
+    return Analysis(person.passages, described, read_person(person.title, sentences), lead)
 
 
-def _attributed(reading: Reading, values: Sequence[Fact]) -> Iterator[Support]:
+def _attributed(reading: Analysis, values: Sequence[Fact]) -> Iterator[Support]:
     """Few values are in the descriptions at all, so each is first looked for in all of them together."""
     deeds, others = [], []
     # An award or an instrument is nothing that a person is, so any clause about the person can hint at one.
@@ -96,7 +96,7 @@ def _triggers(lexicon: Lexicon, value: Fact) -> dict[str, float]:
     return entry.triggers if (entry := lexicon.entry(value)) else {}
 
 
-def _triggered(reading: Reading, value: Fact, lexicon: Lexicon) -> dict[int, float]:
+def _triggered(reading: Analysis, value: Fact, lexicon: Lexicon) -> dict[int, float]:
     """The passage that uses most of the trigger words. One that names the value says it of someone else."""
     triggers, names, points = _triggers(lexicon, value), fact_terms(value).names, {}
     for number, passage in list(enumerate(reading.passages))[reading.lead :][:OPENING]:
@@ -115,7 +115,7 @@ class SupportModel:
     together: dict[str, dict[str, float]]  # for a value, the share of its holders who have each other one
 
     def supports(
-        self, subject: str, reading: Reading, facts: Sequence[Fact], values: Sequence[Fact], lexicon: Lexicon
+        self, subject: str, reading: Analysis, facts: Sequence[Fact], values: Sequence[Fact], lexicon: Lexicon
     ) -> list[Support]:
         """The candidates among the `values` of one relation, for a person who has these `facts` of it."""
         held = {name_key(name) for fact in facts for name in (fact.value, *fact.names)}
@@ -159,7 +159,7 @@ def head_of(relation: str) -> str:
     return "place" if is_place(relation) else "role"
 
 
-def _said(reading: Reading, support: Support) -> dict[str, float]:
+def _said(reading: Analysis, support: Support) -> dict[str, float]:
     counts, text, name = Counter(support.strengths.values()), reading.text, f" {name_key(support.fact.value)} "
     in_lead = support.strengths.get(-1 if reading.lead is None else reading.lead, 0)
     return {

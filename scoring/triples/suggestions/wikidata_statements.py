@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from ....indexer.store.collection import Collection
 from ....indexer.wikidata import RELATIONS, person_items, value_items
-from .person_text import STREAM, WIKIPEDIA, Evidence
+from .person_text import STREAM, WIKIPEDIA, Quotation
 from .suggest import Suggestion
 
 
-class Statement(NamedTuple):
+class WikidataStatement(NamedTuple):
     suggestion: Suggestion
     item: str
     property: str
     value: str
-    reference: Evidence
+    reference: Quotation
 
 
 class LeftOut(NamedTuple):
@@ -26,7 +26,7 @@ class LeftOut(NamedTuple):
     reason: str
 
 
-def _reference(suggestion: Suggestion) -> Evidence | None:
+def _reference(suggestion: Suggestion) -> Quotation | None:
     """A document is a better source than Wikipedia. A user's description is none."""
     documents = (one for one in suggestion.evidence if one.source == STREAM and re.match(r"https?://[^/\s]", one.url))
     return next(documents, None) or next((one for one in suggestion.evidence if one.source == WIKIPEDIA), None)
@@ -34,7 +34,7 @@ def _reference(suggestion: Suggestion) -> Evidence | None:
 
 def wikidata_statements(
     collection: Collection, suggestions: Sequence[Suggestion]
-) -> tuple[list[Statement], list[LeftOut]]:
+) -> tuple[list[WikidataStatement], list[LeftOut]]:
     """The statements of those suggestions whose items are certain, and why each of the others is left out."""
     home, titles = collection.settings.home, defaultdict(set)
     for one in suggestions:
@@ -42,7 +42,7 @@ def wikidata_statements(
             titles[one.wikipedia].add(one.subject)
     persons = {language: person_items(home, some, language) for language, some in titles.items()}
     items_of = cache(lambda relation, value: value_items(home, relation, value))
-    statements: dict[tuple[str, str, str], Statement] = {}
+    statements: dict[tuple[str, str, str], WikidataStatement] = {}
 
     def add(one: Suggestion) -> str:
         """Gives what stands in the way, if anything does."""
@@ -61,7 +61,7 @@ def wikidata_statements(
         key = person.id, RELATIONS[one.relation], items[0]
         if key in statements:
             return f"it is the same item as {statements[key].suggestion.value}"
-        statements[key] = Statement(one, *key, reference)
+        statements[key] = WikidataStatement(one, *key, reference)
         return ""
 
     left_out = [LeftOut(one.subject, one.value, reason) for one in suggestions if (reason := add(one))]

@@ -12,7 +12,7 @@ import numpy as np
 from ....indexer import progress
 from ....indexer.engine.client import DIMENSIONS, Json, Vector
 from ....indexer.errors import BynameError
-from ....indexer.store.model_files import Stored
+from ....indexer.store.model_files import SavedModel
 
 CHUNK_WORDS = 10_000  # gensim drops the rest of a longer document, so a long text is several with one tag
 SMALL_CORPUS = 1_000_000  # words
@@ -117,15 +117,15 @@ class ParagraphVectors:
             raise BynameError("The training diverged. Try `--recipe paper`, whose learning rate is lower.")
         return cls(trained, settings), {tag: trained.dv.vectors[tag] for tag in sorted(corpus.with_known_words(counts))}
 
-    def stored(self) -> Stored:
+    def stored(self) -> SavedModel:
         vocabulary = self._model.wv
         arrays = {"counts": vocabulary.expandos["count"], "output": self._model.syn1neg}
         if self._settings["dm"]:  # PV-DBOW leaves the word vectors untrained
             arrays["words"] = vocabulary.vectors
-        return Stored({"settings": self._settings, "vocabulary": vocabulary.index_to_key}, arrays)
+        return SavedModel({"settings": self._settings, "vocabulary": vocabulary.index_to_key}, arrays)
 
     @classmethod
-    def of(cls, stored: Stored) -> "ParagraphVectors":
+    def of(cls, stored: SavedModel) -> "ParagraphVectors":
         about, arrays = stored
         counts = dict(zip(about["vocabulary"], arrays["counts"].tolist(), strict=False))
         model = _untrained(about["settings"], counts, 1)

@@ -94,7 +94,7 @@ def test_a_page_that_changes_after_its_early_reading_is_read_again(tmp_path, mon
 
 
 def test_a_folder_of_pages(collection, tmp_path, monkeypatch):
-    monkeypatch.setattr("byname.indexer.workers.ALONE", 1)
+    monkeypatch.setattr("byname.indexer.workers.START_AFTER", 1)
     folder = tmp_path / "saved"
     for name in ("a.html", "b.HTM", "c/index.html", "a_files/frame.html", "2012-03-08-04/index.html", "d.html"):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,7 @@ from byname.indexer.engine.bulk import Bulk
 from byname.indexer.formats.times import DAY, HOUR
 from byname.indexer.loading import stream_store, stream_writer
 from byname.indexer.loading.loads import current_position, origin_of
-from byname.indexer.loading.revisions import Setting, Stored, rereads, revises
+from byname.indexer.loading.revisions import Setting, StoredDocument, rereads, revises
 from byname.indexer.loading.stream import index_documents, index_stream, stored_form
 from byname.indexer.records import Document
 from byname.indexer.store.collection import key_id
@@ -69,13 +69,16 @@ def rss(*items, title="Times", built=""):
 )
 def test_what_is_a_revision(both, edit, origins, replaces):
     old = STORY._replace(**both)
-    assert revises(old._replace(**edit), Stored(old, origin=origins[0]), Setting(origins[1], False, False)) == replaces
+    assert (
+        revises(old._replace(**edit), StoredDocument(old, origin=origins[0]), Setting(origins[1], False, False))
+        == replaces
+    )
 
 
 @pytest.mark.parametrize(("stored", "same"), [("Илка Дорн".encode().decode("latin-1"), True), ("Мара Квилл", False)])
 def test_a_headline_that_format_1_garbled_is_recognised(stored, same):
     old, new = (Document(key_id(title), TEN, title) for title in (stored, "Илка Дорн"))
-    assert rereads(new, Stored(old), any_time=True, same_file=True) == same
+    assert rereads(new, StoredDocument(old), any_time=True, same_file=True) == same
 
 
 def test_exports_that_count_from_one_keep_every_story(byname, collection, tmp_path):

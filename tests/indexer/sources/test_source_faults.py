@@ -40,14 +40,14 @@ def test_a_date_in_the_future_is_not_sent_back_even_if_an_older_release_stored_i
         if "if-modified-since" in request.headers
         else Reply(rss(*items), 200, {"last-modified": FUTURE})
     )
-    state = ledger.SourceState.of({"key": "feed", "modified": FUTURE})
+    state = ledger.InputState.of({"key": "feed", "modified": FUTURE})
     assert titles(url, state) == ["Rain"]
     items.append(SNOW)
     assert titles(url, state) == ["Rain", "Snow"]
 
 
 def test_a_feed_is_now_and_then_asked_without_conditions(site):
-    url, items, state = f"{site.url}/feed", [RAIN], ledger.SourceState("feed")
+    url, items, state = f"{site.url}/feed", [RAIN], ledger.InputState("feed")
     site.hooks["/feed"] = lambda request: (
         Reply(status=304) if "if-none-match" in request.headers else Reply(rss(*items), 200, {"etag": '"stuck"'})
     )

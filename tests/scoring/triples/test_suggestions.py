@@ -13,7 +13,7 @@ from byname.retrieval.mentions.parsed_document import ParsedDocument
 from byname.scoring import add_entities, suggest_facts
 from byname.scoring.triples.learned.model import default_scorer
 from byname.scoring.triples.suggestions import person_text
-from byname.scoring.triples.suggestions.person_text import WIKIPEDIA, Evidence, Person, mark_document
+from byname.scoring.triples.suggestions.person_text import WIKIPEDIA, Person, Quotation, mark_document
 from byname.scoring.triples.suggestions.suggest import MIN_SCORE, judge_suggestion, suggest_for
 from byname.scoring.triples.suggestions.vocabulary import covers
 
@@ -62,7 +62,7 @@ def test_only_what_is_new_and_said_of_the_person_is_shown(known):
     found = values(known, "Ida_Brandt")
     assert set(found) == {"Architect", "Denmark"}
     lead = "Ida Brandt (born 1950) is a Danish novelist, writer and architect."
-    assert found["Architect"].evidence == [Evidence(lead, "wikipedia", "https://en.wikipedia.org/wiki/Ida_Brandt")]
+    assert found["Architect"].evidence == [Quotation(lead, "wikipedia", "https://en.wikipedia.org/wiki/Ida_Brandt")]
 
 
 def test_a_generalisation_says_so_and_others_professions_are_never_evidence(known):
@@ -149,7 +149,7 @@ def test_which_values_are_no_news(fact, value, covered):
 
 def shown(text, relation, *offered, least=MIN_SCORE):
     person = Person("Al Roe")
-    person.add(text.replace("X", "[Al_Roe|Al Roe]"), Evidence("", WIKIPEDIA), 5)
+    person.add(text.replace("X", "[Al_Roe|Al Roe]"), Quotation("", WIKIPEDIA), 5)
     found = suggest_for(person, [], {relation: [Fact("", relation, value) for value in offered]}, default_scorer())
     return [one.value for one in found if one.score >= least]
 
