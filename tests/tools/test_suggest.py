@@ -8,7 +8,7 @@ from standins import Wikidata, Wikipedia, statement
 
 from byname.indexer.wikidata import person_items, value_items
 from byname.scoring import add_entities
-from byname.scoring.triples.suggestions.person_text import Passage
+from byname.scoring.triples.suggestions.person_text import Quotation
 from byname.scoring.triples.suggestions.suggest import Suggestion
 from byname.scoring.triples.suggestions.wikidata_statements import WikidataStatement, wikidata_statements
 from byname.tools.output.quickstatements import command
@@ -75,12 +75,12 @@ def test_a_wikipedia_is_asked_for_by_its_site_id(wikidata, tmp_path, language, s
 
 def test_nothing_is_guessed_or_repeated(collection, wikidata):
     wikidata.add("Q1", P27=[statement("Q35", "deprecated")])
-    wiki, news = Passage("", "wikipedia"), Passage("", "stream", "https://news.example/a")
+    wiki, news = Quotation("", "wikipedia"), Passage("", "stream", "https://news.example/a")
     sound = Suggestion("Ida Brandt", "profession", "Architect", 7, [wiki, news], wikipedia="en")
     doubtful = {
         "namesake": sound._replace(wikipedia=""),
         "exactly this title": sound._replace(subject="Ida Brand"),
-        "web address": sound._replace(evidence=[Passage("", "description"), Passage("", "stream", "file:///a")]),
+        "web address": sound._replace(evidence=[Quotation("", "description"), Passage("", "stream", "file:///a")]),
         "already": sound._replace(relation="nationality", value="Denmark"),
         "no profession": sound._replace(value="Glassblower"),
         "property": sound._replace(relation="instrument"),
@@ -99,7 +99,7 @@ def test_a_described_person_is_not_taken_for_a_namesake_on_wikidata(collection, 
 
 @given(st.text(st.sampled_from('\t\n\r"|/* é%a')))
 def test_an_address_cannot_add_a_command(path):
-    reference = Passage("", "stream", f"https://news.example/{path}")
+    reference = Quotation("", "stream", f"https://news.example/{path}")
     line = command(
         WikidataStatement(Suggestion("A", "profession", "B", 7, []), "Q1", "P106", "Q2", reference), date(2024, 3, 1)
     )
