@@ -75,12 +75,12 @@ def test_a_wikipedia_is_asked_for_by_its_site_id(wikidata, tmp_path, language, s
 
 def test_nothing_is_guessed_or_repeated(collection, wikidata):
     wikidata.add("Q1", P27=[statement("Q35", "deprecated")])
-    wiki, news = Quotation("", "wikipedia"), Passage("", "stream", "https://news.example/a")
+    wiki, news = Quotation("", "wikipedia"), Quotation("", "stream", "https://news.example/a")
     sound = Suggestion("Ida Brandt", "profession", "Architect", 7, [wiki, news], wikipedia="en")
     doubtful = {
         "namesake": sound._replace(wikipedia=""),
         "exactly this title": sound._replace(subject="Ida Brand"),
-        "web address": sound._replace(evidence=[Quotation("", "description"), Passage("", "stream", "file:///a")]),
+        "web address": sound._replace(evidence=[Quotation("", "description"), Quotation("", "stream", "file:///a")]),
         "already": sound._replace(relation="nationality", value="Denmark"),
         "no profession": sound._replace(value="Glassblower"),
         "property": sound._replace(relation="instrument"),
