@@ -91,7 +91,8 @@ FIELDS: dict[str, dict[str, Json]] = {
     # What users did: a rating; the class at which `watch` told of a hit; having read it; the receipts of digests.
     "corrections": {"id": _KEYWORD, "@timestamp": _DATE, "entity": _KEYWORD, "rating": _INTEGER, "sketch": _SHOWN},
     "marks": {"id": _KEYWORD, "entity": _KEYWORD, "told": _INTEGER, "read": _FLAG, "delivered": _KEYWORD},
-    "state": {"kind": _KEYWORD, "name": _KEYWORD, "state": _STORED},
+    "state": {"kind": _KEYWORD, "name": _KEYWORD, "state": _STORED},  # see store/state.py
+    "progress": {"kind": _KEYWORD, "name": _KEYWORD, "state": _STORED},
     "ledger": {"entry": _STORED},
     "models": {
         "name": _KEYWORD,

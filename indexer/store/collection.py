@@ -17,7 +17,7 @@ from ..errors import BynameError, EngineError
 from ..settings import Settings
 
 IMPORTING = "importing"  # an index that exists only while an import is incomplete
-PROGRESS_KINDS = ("ledger", "state")  # their records vouch for those of the other indices
+PROGRESS_KINDS = ("ledger", "progress", "state")  # their records vouch for those of the other indices
 
 
 def key_id(*parts: str) -> str:
