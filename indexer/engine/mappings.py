@@ -80,6 +80,7 @@ FIELDS: dict[str, dict[str, Json]] = {
         "reasons": _SHOWN,
         "snippet": {"type": "text", "index": False},
         "scored": {"type": "long"},  # when, in microseconds
+        "arrived": {"type": "long"},  # when it was first stored, likewise
         "author": _SHOWN,
         "origin": _KEYWORD,
         "doubtful": _FLAG,  # whether the name may well be another bearer's

@@ -1,37 +1,29 @@
-"""Delivering digests, and central hits as they come. Each destination has its own receipts and its own queue.
-
-Words and markup belong to `tools`, so they are passed in as `render`. For `watch --send`, the ready-made
-`tools.output.digest.Sender` wraps `queue_hit` and `send_queued`:
-
-    sender = Sender(collection, urls)  # refuses a bad URL at once; with no URLs it does nothing
-    for hit in hits_of_one_poll:
-        sender.queue(hit)              # before asking for the next hit, which makes this one count as announced
-    waiting = sender.send()            # after every poll, also one without hits: it tries failed deliveries again
-
-With `--once`, exit with 1 if any are waiting. Failures are logged as warnings.
-"""
+"""Sending digests, and central hits as they come. Words and markup belong to `tools`, which passes in `render`."""
 
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ...indexer._util import batched
 from ...indexer.formats.times import HOUR
 from ...indexer.records import CENTRAL
-from ...indexer.store.collection import Collection, key_id
-from ...indexer.store.state import all_state, read_state, write_state
-from ..reading.digests import Digest, entries_of, make_digest, record_name
-from ..stream.hits import Hit, ScoredHit
+from ...indexer.store.collection import Collection
+from ...indexer.store.state import Records
+from ..reading.digests import LAST_DIGEST, Digest, LastDigest, entries_of, make_digest, record_name
+from ..stream.hit_writer import ANYWHERE
+from ..stream.hits import Hit, ScoredHit, none_of, of_class, scan_hits
 from .destinations import DeliveryError, Destination, Format, Message, destinations
-from .receipts import ANYONE, SHOWN, shown_before, write_receipts
+from .outbox import ANYONE, SHOWN, WATCH, Outbox
 
 RETRY_SECONDS = (1, 3)  # within one `digest --send`
 FIRST_PAUSE, LONGEST_PAUSE = 10, 900  # seconds for which a watch leaves a failing destination alone
 STORIES = 50  # in one alert
 
 Render = Callable[[Digest, Format], Message]
-Pauses = dict[str, tuple[float, float]]  # by destination: the length of its pause, and when that ends
+
+# The alerts that failed, named "DESTINATION HIT". A destination that replaces the failing one takes them over.
+MISSED = Records("queued", dict[str, str])
 
 log = logging.getLogger("byname")
 
@@ -45,13 +37,16 @@ class Delivery(NamedTuple):
 
 def mark_delivered(collection: Collection, digest: Digest, reader: str = ANYONE) -> None:
     """Leave what the digest shows or counts out of the reader's later digests."""
-    readers = {reader, ANYONE}
     with collection.writing():
-        write_receipts(collection, readers, digest.receipts)
+        Outbox(collection, reader).give(digest.receipts, also=[ANYONE])
         if digest.period == "dates" and digest.previous is None:
             return  # the next digest is still the first, or it would bring the whole archive in full
-        records = {record_name(each, digest.entity): {"delivered": digest.made} for each in readers}
-        write_state(collection, "digest", records)
+
+        def delivered(last: LastDigest | None) -> LastDigest:
+            return LastDigest(digest.made, start=last.start if last and last.delivered else digest.start)
+
+        for each in {reader, ANYONE}:
+            LAST_DIGEST.change(collection, delivered, record_name(each, digest.entity))
 
 
 def send_digest(
@@ -67,7 +62,7 @@ def send_digest(
 
 def _deliver(collection: Collection, to: Destination, digest: Digest, render: Render, send_empty: bool) -> Delivery:
     if digest.period == "first":  # should this fail, the week must not move on
-        write_state(collection, "digest", {record_name(to.key, digest.entity): {"since": digest.since}})
+        LAST_DIGEST.write(collection, {record_name(to.key, digest.entity): LastDigest(since=digest.since)})
     if digest.empty and not send_empty:  # what it counts waits for the next one
         return Delivery(to.name, digest, sent=False)
     message, pauses = render(digest, to.format), list(RETRY_SECONDS)
@@ -83,71 +78,70 @@ def _deliver(collection: Collection, to: Destination, digest: Digest, render: Re
             return Delivery(to.name, digest, sent=True)
 
 
-def queue_hit(collection: Collection, hit: Hit, urls: str | Iterable[str]) -> None:
-    """Store a central hit for `send_queued`, and ignore any other. Queueing it again, even once sent, adds nothing."""
-    if hit.rating == CENTRAL:
-        queued = {f"{to.key} {hit.key}": {"id": hit.id, "entity": hit.entity} for to in destinations(urls)}
-        write_state(collection, "queued", queued)
+class Alerts:
+    """Sends the central hits of a watch. A story is sent once: its later reports are left to the digest."""
 
+    def __init__(self, collection: Collection, urls: str | Iterable[str], render: Render) -> None:
+        self.collection, self.render, self.destinations = collection, render, destinations(urls)
+        self._origins: list[str] | None = None
+        self._missed: set[str] = set()
+        self._pauses: dict[str, tuple[float, float]] = {}  # by destination: the length of its pause, and its end
 
-def send_queued(collection: Collection, urls: str | Iterable[str], render: Render, pauses: Pauses | None = None) -> int:
-    """Send each destination its queued hits in one message, and count the hits that still wait for any of them.
+    def send(self, origins: list[str]) -> int:
+        """Empty each destination's outbox, and count the hits that still wait. One that fails is tried less often."""
+        waiting: set[str] = set()
+        with self.collection.writing(), self.collection.in_turn("alerts", seconds=HOUR):
+            if origins != self._origins:
+                self._follow(origins)
+            for to in self.destinations:
+                waiting |= self._send_to(to, origins)
+        return len(waiting)
 
-    A story is sent once: its later reports are left to the digest. Pass the same `pauses`, at first empty, to each
-    call, and a failing destination is tried less and less often.
-    """
-    chosen, pauses, waiting = destinations(urls), {} if pauses is None else pauses, set[str]()
-    with collection.writing(), collection.in_turn("alerts", seconds=HOUR):
-        queues = _queues(collection, [to.key for to in chosen])
-        for to in chosen:
-            keys, (pause, ends) = queues[to.key], pauses.get(to.key, (0, 0))
-            if keys and time.monotonic() >= ends:
-                try:
-                    _alert(collection, to, keys, render)
-                    pauses.pop(to.key, None)
-                except DeliveryError as error:
-                    log.warning("%s Its hits wait, and will be sent later.", error)
-                    pause = min(max(2 * pause, FIRST_PAUSE), LONGEST_PAUSE)
-                    pauses[to.key] = pause, time.monotonic() + pause
-                write_state(collection, "alerts", {to.key: {"failing": bool(keys)}})
-            waiting |= keys
-    return len(waiting)
+    def _outbox(self, to: Destination) -> Outbox:
+        return Outbox(self.collection, f"{to.key}-alerts")
 
+    def _follow(self, origins: list[str]) -> None:
+        """What was announced as central before a destination came is no news to it, unless its sending failed."""
+        self._missed = set(MISSED.all(self.collection))
+        missed = {"ids": {"values": [name.split()[1] for name in self._missed]}}
+        unannounced = Outbox(self.collection, WATCH).lacking(CENTRAL)
+        for to in self.destinations:
+            self._outbox(to).follow([*origins, ANYWHERE], none_of(unannounced, missed))
+        self._origins = list(origins)
 
-def _queues(collection: Collection, readers: list[str]) -> dict[str, set[str]]:
-    """The keys of each destination's hits. A new one takes over those of a failing URL that is no longer given."""
-    queued = all_state(collection, "queued")
-    queues: dict[str, set[str]] = {reader: set() for reader in readers}
-    for reader, key in map(str.split, queued):
-        queues.setdefault(reader, set()).add(key)
-    if absent := queues.keys() - set(readers):
-        tried = read_state(collection, "alerts", queues)
-        failed = [reader for reader in absent if tried.get(reader, {}).get("failing")]
-        # Copied, not moved, since the failing URL may be another watch's.
-        records = {key: queued[f"{reader} {key}"] for reader in failed for key in queues[reader]}
-        for heir in set(readers) - tried.keys():
-            write_state(collection, "queued", {f"{heir} {key}": record for key, record in records.items()})
-            queues[heir] |= records.keys()
-    return queues
+    def _send_to(self, to: Destination, origins: list[str]) -> set[str]:
+        """Gives the keys of the hits that still wait."""
+        outbox, (pause, ends) = self._outbox(to), self._pauses.get(to.key, (0, 0))
+        hits = {each.hit.key: each for each in outbox.waiting(origins, CENTRAL)}
+        missed = {key for destination, key in map(str.split, self._missed) if destination == to.key}
+        if elsewhere := list(missed - hits.keys()):  # they stay owed, whichever source they now have
+            filters = [{"ids": {"values": elsewhere}}, of_class(CENTRAL), outbox.lacking(CENTRAL)]
+            hits |= {each.hit.key: each for each in scan_hits(self.collection, filters)}
+        if hits and time.monotonic() >= ends:
+            try:
+                for key in self._alert(to, list(hits.values())):
+                    del hits[key]
+                self._pauses.pop(to.key, None)
+            except DeliveryError as error:
+                log.warning("%s Its hits wait, and will be sent later.", error)
+                pause = min(max(2 * pause, FIRST_PAUSE), LONGEST_PAUSE)
+                self._pauses[to.key] = pause, time.monotonic() + pause
+        if changed := missed ^ hits.keys():
+            records = {f"{to.key} {key}": {"id": hits[key].hit.id} if key in hits else None for key in changed}
+            MISSED.write(self.collection, records)
+            self._missed ^= records.keys()
+        return set(hits)
 
-
-def _alert(collection: Collection, to: Destination, keys: set[str], render: Render) -> None:
-    """Send the hits, and take those that are done out of `keys`."""
-
-    def done(some: set[str]) -> None:
-        write_state(collection, "queued", dict.fromkeys(f"{to.key} {key}" for key in some))
-        keys.difference_update(some)
-
-    reader = f"{to.key}-alerts"
-    stored = (record for batch in batched(keys, 2000) for record in collection.get("hits", list(batch)).values())
-    hits = [scored for scored in map(ScoredHit.of, stored) if scored.hit.rating == CENTRAL]  # unless rated down since
-    collection.refresh("hits")
-    repeats = Digest(collection.name, "alert")
-    entries = entries_of(repeats, hits, list(shown_before(collection, reader, hits)))
-    news = sorted((entry for entry in entries if not entry.continuing), key=lambda entry: -entry.importance)
-    for batch in batched(news, STORIES):
-        to.send(render(Digest(collection.name, "alert", entries=list(batch)), to.format))
-        pairs = [(hit.id, hit.entity) for entry in batch for hit in entry.story.hits]
-        write_receipts(collection, [reader], dict.fromkeys(pairs, SHOWN))
-        done({key_id(*pair) for pair in pairs})
-    done(set(keys))
+    def _alert(self, to: Destination, hits: list[ScoredHit]) -> Iterator[str]:
+        """Send the new stories, and give the key of each hit once it has its receipt."""
+        outbox, name = self._outbox(to), self.collection.name
+        rest: dict[str, Hit] = {each.hit.key: each.hit for each in hits}
+        entries = entries_of(Digest(name, "alert"), hits, outbox.shown_before(hits))
+        news = sorted((entry for entry in entries if not entry.continuing), key=lambda entry: -entry.importance)
+        for batch in batched(news, STORIES):
+            to.send(self.render(Digest(name, "alert", entries=list(batch)), to.format))
+            sent = [rest.pop(hit.key) for entry in batch for hit in entry.story.hits]
+            outbox.give({(hit.id, hit.entity): SHOWN for hit in sent})
+            yield from (hit.key for hit in sent)
+        outbox.give({(hit.id, hit.entity): CENTRAL for hit in rest.values()})
+        yield from rest

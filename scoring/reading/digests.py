@@ -15,15 +15,15 @@ from ...indexer.formats.times import DAY, WEEK, When, from_iso, seconds
 from ...indexer.records import CENTRAL, CLASSES, GARBAGE, NEUTRAL, RELEVANT
 from ...indexer.sources.manage import list_sources
 from ...indexer.store.collection import Collection
-from ...indexer.store.state import read_state
+from ...indexer.store.state import Records
 from ...retrieval.candidates import during
 from ...retrieval.entities.store import require_entity
-from ..delivery.receipts import ANYONE, SHOWN, HitName, all_of, new_to, none_of, shown_before
+from ..delivery.outbox import ANYONE, SHOWN, HitName, Outbox
 from ..feedback.ratings import SAME_TEXT
 from ..stories.bursts import Burst, find_bursts
 from ..stories.grouping import Story, group_stories, unit_vector
 from ..stream.fill_in import update_or_fill_in
-from ..stream.hits import HIT_ORDER, ORDERS, ScoredHit, of_class, rating_of, scan_hits
+from ..stream.hits import HIT_ORDER, ORDERS, ScoredHit, all_of, none_of, of_class, rating_of, scan_hits
 from ..stream.replay import require_entities
 from ..updates.claims import Claim, best_claims
 
@@ -59,6 +59,22 @@ class FailingSource(NamedTuple):
     error: str
 
 
+class Start(NamedTuple):
+    """Where a reader's digests begin. The hits that are both dated and stored earlier are its archive."""
+
+    date: int
+    stored: int  # in microseconds
+
+
+class LastDigest(NamedTuple):
+    delivered: int | None = None
+    since: int | None = None  # the week of a first digest that is not yet delivered
+    start: Start | None = None
+
+
+LAST_DIGEST = Records("digest", LastDigest)
+
+
 @dataclass
 class Digest:
     collection: str
@@ -81,6 +97,7 @@ class Digest:
     failing: list[FailingSource] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     receipts: dict[HitName, str | int] = field(default_factory=dict, repr=False)  # to write once it is delivered
+    start: Start | None = field(default=None, repr=False)  # likewise, for a first digest
 
     @property
     def empty(self) -> bool:
@@ -121,7 +138,7 @@ def make_digest(
     filters = [*scope, *_choose_period(collection, digest, reader, scope, least)]
     _count(collection, digest, [*filters, none_of(of_class(least))])
     hits = list(scan_hits(collection, [*filters, of_class(least)]))
-    before = [] if digest.period == "dates" else list(shown_before(collection, reader, hits))
+    before = [] if digest.period == "dates" else Outbox(collection, reader).shown_before(hits)
     entries = entries_of(digest, hits, before)
     digest.bursts = find_bursts(collection, (each.hit for each in hits))
     bursts = {burst.entity: burst for burst in digest.bursts}
@@ -158,26 +175,36 @@ def record_name(reader: str, entity: str | None) -> str:
 def _choose_period(collection: Collection, digest: Digest, reader: str, scope: list[Json], least: int) -> list[Json]:
     """The filters for the digest's hits. Before a reader's first digest, what is earlier gets headlines."""
 
-    def last(reader: str) -> Json:
-        records = read_state(collection, "digest", {record_name(reader, digest.entity), record_name(reader, None)})
-        return max(records.values(), key=lambda record: record.get("delivered", 0), default={})
+    def last(reader: str) -> tuple[LastDigest, Json]:
+        """The reader's latest record, and the filter for what is new to it."""
+        names, outbox = {record_name(reader, digest.entity), record_name(reader, None)}, Outbox(collection, reader)
+        records = LAST_DIGEST.read(collection, names).values()
+        archives = (all_of(_before(record.start), outbox.untouched()) for record in records if record.start)
+        latest = max(records, key=lambda record: record.delivered or 0, default=LastDigest())
+        return latest, all_of(outbox.lacking(least), none_of(*archives))
 
-    record, dated = last(reader), (digest.since, digest.until) != (None, None)
-    digest.previous = record.get("delivered")
-    new = new_to(reader, least)
-    if dated:
+    record, new = last(reader)
+    digest.previous = record.delivered
+    if (digest.since, digest.until) != (None, None):
         return during(digest.since, digest.until)
     if digest.previous is not None:
         digest.period = "new"
         return [new]
-    digest.period, digest.since = "first", record.get("since") or _latest_week(collection, scope, least)
-    earlier = during(None, digest.since)
-    if last(ANYONE).get("delivered"):  # a URL was replaced or added: what nobody has had is news, whatever its date
-        earlier.append(none_of(new_to(ANYONE, least)))
+    digest.period, digest.since = "first", record.since or _latest_week(collection, scope, least)
+    with collection.in_turn("hits"):  # so that every hit which was stored before the start can be seen
+        collection.refresh("hits")
+        digest.start = Start(digest.since, time.time_ns() // 1000)
+    earlier, (anyones, new_to_all) = [_before(digest.start)], last(ANYONE)
+    if anyones.delivered:  # a URL was replaced or added: what nobody has had is news, whatever its date
+        earlier.append(none_of(new_to_all))
     _count(collection, digest, [*scope, new, *earlier], "earlier")
     newest = scan_hits(collection, [*scope, new, *earlier, of_class(least)], ORDERS["newest"])
     digest.headlines = group_stories(islice(newest, EARLIER))
     return [new, none_of(all_of(*earlier))]
+
+
+def _before(start: Start) -> Json:
+    return all_of(*during(None, start.date), none_of({"range": {"arrived": {"gt": start.stored}}}))
 
 
 def _latest_week(collection: Collection, scope: list[Json], least: int) -> int:
@@ -190,14 +217,15 @@ def _latest_week(collection: Collection, scope: list[Json], least: int) -> int:
 
 
 def _count(collection: Collection, digest: Digest, filters: list[Json], reason: str = "") -> None:
-    """Leave hits out for a reason, or else for their class. What users have rated down needs no mention."""
+    """Leave hits out for a reason, or else, with a receipt, for their class. What users rated down is not counted."""
     fields = ["id", "entity", "@timestamp", "class", "doubtful", "judged"]
     body = {"query": all_of(*filters), "sort": HIT_ORDER, "_source": fields}
     for found in collection.engine.scan(collection.index("hits"), body, 5000):
         hit = found["_source"]
         rating = _RATINGS[hit["class"]]
         # A relevant hit that --min-class has left out is still new to a digest that asks for its class.
-        digest.receipts[hit["id"], hit["entity"]] = CENTRAL if reason else min(rating, NEUTRAL)
+        if not reason:
+            digest.receipts[hit["id"], hit["entity"]] = min(rating, NEUTRAL)
         if not hit.get("judged") or rating >= RELEVANT:
             by_class = "doubtful" if hit.get("doubtful") else {GARBAGE: "garbage", RELEVANT: "lesser"}.get(rating)
             digest.leave_out(reason or by_class or "passing", hit["entity"], from_iso(hit["@timestamp"]))

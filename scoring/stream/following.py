@@ -12,7 +12,7 @@ from ...indexer.store.collection import Collection
 from ...indexer.text.titles import without_qualifier
 from ...retrieval.entities.store import tracked_entities
 from ...retrieval.entities.variants import active_variants
-from ..delivery.alerts import start_watching
+from ..delivery.outbox import WATCH, Outbox
 from .catch_up import update_hits
 from .fill_in import update_or_fill_in
 
@@ -64,7 +64,7 @@ class StoredSources:
             poller.report = PollReport()
             poller.reload()
             if self.origins != (origins := poller.origins):
-                start_watching(self.collection, origins)
+                Outbox(self.collection, WATCH).follow(origins)
                 self.origins = origins
             poller.start(everything=self.once)
             self.begun = True

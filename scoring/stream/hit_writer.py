@@ -73,7 +73,8 @@ class HitWriter:
                 scored = stories.group(new or by_side[1])
                 if old:
                     origin = ANYWHERE if old.origin == ANYWHERE and old.told is None else scored.origin
-                    scored = scored._replace(hit=scored.hit._replace(read=old.hit.read), told=old.told, origin=origin)
+                    hit = scored.hit._replace(read=old.hit.read)
+                    scored = scored._replace(hit=hit, told=old.told, origin=origin, arrived=old.arrived)
                 if scored != old:
                     changed.append(scored)
                     reach, wrote = max(reach, time + 1), True
@@ -117,7 +118,7 @@ class HitWriter:
 
 
 def write_marks(collection: Collection, marks: Mapping[tuple[str, str], Json]) -> None:
-    """Note for (document, entity) pairs that they were `read`, or `told` at some class."""
+    """Note for (document, entity) pairs that they were `read`, or their receipts."""
     if not marks:
         return
 

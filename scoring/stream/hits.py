@@ -73,6 +73,7 @@ class ScoredHit(NamedTuple):
     origin: str
     told: int | None = None  # the class at which `watch` announced it
     doubt_lifted: bool = False  # whether it would be doubtful without users' ratings
+    arrived: int | None = None  # when it was first stored, in microseconds; 0 before format 3
 
     def stored(self) -> Json:
         record = self.hit.as_json()
@@ -80,16 +81,16 @@ class ScoredHit(NamedTuple):
         record["details"] = {name: record.pop(name) for name in ("title_marks", "snippet_marks")}
         record["details"] |= {"computed": list(self.computed), "sketch": base64.b64encode(self.sketch).decode()}
         record["details"]["doubt_lifted"] = self.doubt_lifted
-        return record | {"origin": self.origin, "told": self.told}
+        arrived = record["scored"] if self.arrived is None else self.arrived
+        return record | {"origin": self.origin, "told": self.told, "arrived": arrived}
 
     @classmethod
     def of(cls, record: Json) -> "ScoredHit":
         hit, details = hit_of(record), record.get("details", {})  # format 1 has none
         computed = Verdict(*details.get("computed", (hit.rating, hit.confidence, hit.reasons)))
         sketch = base64.b64decode(details.get("sketch", ""))
-        return cls(
-            hit, computed, sketch, record.get("origin", ""), record.get("told"), details.get("doubt_lifted", False)
-        )
+        lifted, arrived = details.get("doubt_lifted", False), record.get("arrived", 0)
+        return cls(hit, computed, sketch, record.get("origin", ""), record.get("told"), lifted, arrived)
 
 
 def hit_of(record: Json) -> Hit:
@@ -103,6 +104,18 @@ def rating_of(rating: int | str) -> int:
         return parse_rating(str(rating))
     except ValueError:
         raise BynameError(f"{rating!r} is not a rating. Use {', '.join(CLASSES.values())}, or -1 to 2.") from None
+
+
+def all_of(*filters: Json) -> Json:
+    return {"bool": {"filter": list(filters)}}
+
+
+def any_of(*filters: Json) -> Json:
+    return {"bool": {"should": list(filters)}}
+
+
+def none_of(*filters: Json) -> Json:
+    return {"bool": {"must_not": list(filters)}}
 
 
 def of_class(least: int, most: int = CENTRAL) -> Json:

@@ -23,8 +23,8 @@ from ...retrieval.entities.store import edit_stamp, tracked_entities
 from ...retrieval.identity.linker import open_linker
 from ...retrieval.mentions.matcher import Matcher
 from ...retrieval.mentions.parsed_document import ParsedDocument
-from ..delivery.receipts import all_of, none_of
 from .catch_up import forget_checkpoint
+from .hits import all_of, none_of
 from .methods import METHODS, method_named
 
 AT_ONCE = 2000  # documents

@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from ...indexer.errors import BynameError, EngineError
 from ...indexer.formats.feeds import is_url
@@ -13,28 +13,21 @@ from ...indexer.formats.files import PathLike
 from ...indexer.formats.options import ReadOptions
 from ...indexer.loading.loads import origin_of
 from ...indexer.loading.stream import index_stream
-from ...indexer.records import CENTRAL, NEUTRAL
+from ...indexer.records import NEUTRAL
 from ...indexer.store.collection import Collection
-from ..delivery.alerts import announce, start_watching
+from ..delivery.outbox import WATCH, Outbox, announce
 from .catch_up import update_hits
 from .hits import Hit, rating_of
 from .methods import method_named
 from .replay import model_in_use, require_entities
 
 if TYPE_CHECKING:
+    from ..delivery.sending import Alerts
     from .following import StoredSources
 
 FEED_SECONDS, FILE_SECONDS = 120, 2
 
 log = logging.getLogger("byname")
-
-
-class HitSender(Protocol):
-    def queue(self, hit: Hit) -> None: ...
-
-    def send(self) -> int:
-        """Deliver what is queued, and count the hits that still wait."""
-        ...
 
 
 def watch_stream(
@@ -47,7 +40,7 @@ def watch_stream(
     least: int | str = NEUTRAL,
     day_first: bool | None = None,
     columns: Mapping[str, str] | None = None,
-    sender: HitSender | None = None,
+    sender: "Alerts | None" = None,
 ) -> Iterator[Hit]:
     """Load what is new, score it, and give each new hit of these sources, or of the stored ones; then repeat.
 
@@ -62,14 +55,9 @@ def watch_stream(
             try:
                 sources.load()
                 update_hits(collection, method)
-                for hit in announce(collection, sources.origins, least):
-                    if sender:
-                        sender.queue(hit)
-                    yield hit
-                if sender:
-                    for hit in announce(collection, sources.origins, CENTRAL):  # told before, at a lower class
-                        sender.queue(hit)
-                    waiting = sender.send()
+                if sender:  # first, so that a program which stops iterating holds no alert back
+                    waiting = sender.send(sources.origins)
+                yield from announce(collection, sources.origins, least)
             except EngineError as error:
                 if once:
                     raise
@@ -110,9 +98,12 @@ class _Paths:
         self.interval = interval or (FEED_SECONDS if any(is_url(os.fspath(each)) for each in paths) else FILE_SECONDS)
         self.origins = [origin_of(path) for path in paths]
         self.faults: list[str] = []
+        self.begun = False
 
     def load(self) -> None:
-        start_watching(self.collection, self.origins)
+        if not self.begun:
+            Outbox(self.collection, WATCH).follow(self.origins)
+            self.begun = True
         day_first, columns = self.options.day_first, self.options.columns
         report = index_stream(self.collection, self.paths, day_first=day_first, columns=columns, watching=True)
         for fault in report.faults:

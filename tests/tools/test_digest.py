@@ -16,15 +16,17 @@ from hypothesis import strategies as st
 from press import Site
 from standins import Reply
 
+from byname.indexer.errors import BynameError
 from byname.indexer.loading.stream import index_stream
 from byname.indexer.sources.manage import add_sources
-from byname.indexer.store.state import all_state
 from byname.retrieval.entities.add import add_entities
 from byname.scoring import make_digest
 from byname.scoring.delivery import sending as delivery
 from byname.scoring.delivery.destinations import Message, destinations
-from byname.scoring.delivery.sending import mark_delivered, queue_hit, send_digest, send_queued
-from byname.scoring.stream import judge_hit, poll_sources, read_hits
+from byname.scoring.delivery.outbox import WATCHED, Outbox
+from byname.scoring.delivery.sending import MISSED, Alerts, mark_delivered, send_digest
+from byname.scoring.reading.digests import LAST_DIGEST
+from byname.scoring.stream import judge_hit, poll_sources, read_hits, watch_stream
 from byname.scoring.stream.catch_up import forget_checkpoint
 from byname.scoring.stream.hit_writer import HitWriter
 from byname.scoring.stream.hits import scan_hits
@@ -209,7 +211,7 @@ def test_a_failing_destination_loses_nothing_and_shows_no_secret(collection, loa
     hook.status = 500
     failed = byname("digest", "--json", status=1, BYNAME_SEND=f"{mail.url} {hook.url}")
     assert "HTTP 500" in failed.stderr
-    assert SECRET not in failed.stdout + failed.stderr + str(all_state(collection, "digest"))
+    assert SECRET not in failed.stdout + failed.stderr + str(LAST_DIGEST.all(collection))
     (message,) = mail.messages
     page = message.get_body(("html",)).get_content()
     assert "&lt;@U1&gt;" in page and "<@U1" not in page and not message["Bcc"]
@@ -233,7 +235,7 @@ def test_a_failing_destination_loses_nothing_and_shows_no_secret(collection, loa
 def test_a_stop_before_the_receipts_repeats_the_digest(collection, load, hook, monkeypatch):
     load(report("a"))
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(delivery, "write_receipts", lambda *arguments: 1 / 0)
+        patch.setattr(Outbox, "give", lambda *given, **more: 1 / 0)
         send_digest(collection, hook.url, render)
     assert stories(send_digest(collection, hook.url, render)[0].digest) == ["a"]
 
@@ -244,22 +246,75 @@ def test_a_long_message_is_split_and_not_cut(hook):
     assert len(hook.posts) > 1 and " ".join(post["message"] for post in hook.posts).split() == lines
 
 
-def test_queued_hits_wait_for_a_mended_url_and_each_story_goes_once(collection, load, hook):
-    def queue(url):
-        run_stream(collection)
-        for hit in read_hits(collection):
-            queue_hit(collection, hit, url)
+@pytest.fixture
+def watch(collection, load, tmp_path):
+    def once(*urls):
+        alerts = Alerts(collection, urls, render)
+        return [hit.id for hit in watch_stream(collection, tmp_path, once=True, sender=alerts)]
 
+    return once
+
+
+def alerted(hook):
+    """The ids in each message since the last call."""
+    posts, hook.posts = hook.posts, []
+    return [sorted(set(re.findall(r"https://(\w+)\.example", post["message"]))) for post in posts]
+
+
+def test_a_mended_url_takes_over_the_missed_hits_but_no_archive_and_each_story_goes_once(load, hook, watch):
+    load(report("archive"))
+    assert watch() == ["archive"]
     load(report("prize"), report("copy", 21, "prize"), report("boat"))
-    queue(hook.url)
     hook.status, mended = 404, hook.url + "2"
-    assert send_queued(collection, hook.url, render) == 3
+    with pytest.raises(BynameError, match="3 wait"):
+        watch(hook.url)
     hook.status = 200
-    assert send_queued(collection, mended, render) == 0
+    assert watch(mended) == []
+    assert "archive" not in hook.posts[0]["message"]
     load(report("again", 22, "prize"))
-    queue(mended)
-    assert send_queued(collection, mended, render) == 0
+    assert watch(mended) == ["again"]
     assert [post["title"] for post in hook.posts] == ["Byname alert: 2 stories on Mara Quill"]
+
+
+def test_two_watches_with_different_destinations_each_send_everything(load, hook, watch):
+    assert watch(hook.url) == watch(hook.url + "2") == []
+    load(report("a"))
+    assert [watch(hook.url), watch(hook.url + "2"), watch(hook.url)] == [["a"], [], []]
+    assert alerted(hook) == [["a"], ["a"]]
+
+
+def test_a_hit_that_was_printed_is_sent_once_an_edit_makes_it_central(load, hook, watch):
+    aside = "Cocoa fell in Orvane and Tesmark. " * 20 + "Oskar Lind and Mara Quill were there."
+    load(report("a", title="", body=aside))
+    assert watch(hook.url) == ["a"] and not hook.posts
+    load(report("a"))
+    assert watch(hook.url) == watch(hook.url) == [] and alerted(hook) == [["a"]]
+
+
+def test_the_queue_of_0_2_0_is_sent_and_nothing_else(collection, load, hook, watch):
+    load(report("done"), report("waits"))
+    watch()
+    (to,), (_, hit) = destinations(hook.url), read_hits(collection)
+    MISSED.write(collection, {f"{to.key} {hit.key}": {"id": hit.id, "entity": hit.entity}})
+    assert list(WATCHED.all(collection)) == [""]
+    assert watch(hook.url) == watch(hook.url) == []
+    assert alerted(hook) == [["waits"]] and not MISSED.all(collection)
+
+
+def test_a_first_digest_marks_no_earlier_story_that_it_only_counts(collection, load, hook, monkeypatch):
+    monkeypatch.setattr("byname.scoring.reading.digests.EARLIER", 1)
+    load(report("counted", 1), report("listed", 5), report("new"))
+    first = make_digest(collection)
+    assert first.left_out == {"Mara Quill": {"earlier": 2}}
+    mark_delivered(collection, first)
+    marks = collection.get("marks", [hit.key for hit in read_hits(collection)])
+    assert sorted(mark["id"] for mark in marks.values()) == ["listed", "new"]
+    load(report("counted", 1, title="Mara Quill, corrected"), report("late", 2))
+    second = make_digest(collection)
+    assert stories(second) == ["late"]
+    mark_delivered(collection, second)
+    assert make_digest(collection).empty
+    assert stories(send_digest(collection, hook.url, render)[0].digest) == ["new"]
 
 
 @given(st.lists(st.sampled_from([*"@<>[]()*_`!:/.\n", "here", "http", "com"])).map("".join))

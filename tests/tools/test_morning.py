@@ -14,8 +14,9 @@ from press import Site, item
 from byname.indexer import add_sources, index_status
 from byname.indexer.engine.node import free_port
 from byname.retrieval.entities.add import add_entities
+from byname.scoring.delivery.sending import Alerts
 from byname.scoring.stream import watch_stream
-from byname.tools.output.digest import Sender
+from byname.tools.output.digest import render
 
 TITLE = "Novelist wins the Tesmark prize"
 ARTICLE = (
@@ -97,7 +98,7 @@ def test_from_opml_to_a_mail(byname, collection, site, mail):
         "indexer.web.articles:extract_article 1",  # the feed counts as read
         "indexer.loading.stream_writer:close_load 1",  # the document is written, and its teaser still waits
         "scoring.stream.hit_writer:HitWriter:replace 2",
-        "scoring.delivery.destinations:Destination:send 1",  # the hit counts as announced
+        "scoring.delivery.destinations:Destination:send 1",
     ],
 )
 def test_a_kill_loses_nothing(byname, collection, site, mail, step):
@@ -107,14 +108,14 @@ def test_a_kill_loses_nothing(byname, collection, site, mail, step):
     assert (killed.returncode, mail.received) == (-9, []), killed.stderr
     if "write_teasers" not in step:  # from then on, the item may as well have left its feed
         site.feed("gazette.xml")
-    list(watch_stream(collection, once=True, sender=Sender(collection, [mail.url])))
+    list(watch_stream(collection, once=True, sender=Alerts(collection, mail.url, render)))
     assert_one_mail(mail, site)
     assert index_status(collection).documents == 1
 
 
-def test_a_hit_that_cannot_be_queued_does_not_count_as_announced(collection, site, mail):
+def test_a_hit_that_cannot_be_made_into_an_alert_does_not_count_as_announced(collection, site, mail):
     add_sources(collection, site.opml)
     with pytest.raises(SystemExit):
-        list(watch_stream(collection, once=True, sender=SimpleNamespace(queue=sys.exit, send=lambda: 0)))
-    assert len(list(watch_stream(collection, once=True, sender=Sender(collection, [mail.url])))) == 1
+        list(watch_stream(collection, once=True, sender=Alerts(collection, mail.url, lambda *given: sys.exit())))
+    assert len(list(watch_stream(collection, once=True, sender=Alerts(collection, mail.url, render)))) == 1
     assert_one_mail(mail, site)

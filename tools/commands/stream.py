@@ -136,9 +136,10 @@ def watch(
     if sys.stderr.isatty() and any(map(is_url, paths or ())):
         note("A feed that is named here gives only its own text. For whole articles, store it: `byname sources add`.")
     if send:
-        from ..output.digest import Sender
+        from ...scoring.delivery.sending import Alerts
+        from ..output.digest import render
 
-        options["sender"] = Sender(collection, send)
+        options["sender"] = Alerts(collection, send, render)
     for hit in watch_stream(collection, paths or None, **options, columns=parse_columns(column or [])):
         if as_json or not sys.stdout.isatty():
             print_json(hit.as_json())

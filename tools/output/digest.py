@@ -8,13 +8,10 @@ from typing import Any
 from urllib.parse import quote
 
 from ...indexer.formats.times import iso
-from ...indexer.store.collection import Collection
-from ...scoring.delivery.destinations import Format, Message, destinations
-from ...scoring.delivery.sending import Pauses, queue_hit, send_queued
+from ...scoring.delivery.destinations import Format, Message
 from ...scoring.reading.digests import Digest, Entry
 from ...scoring.stories.bursts import Burst
 from ...scoring.stories.grouping import Story, outlet
-from ...scoring.stream.hits import Hit
 from . import digest_words as words
 from .claims import claim_json
 from .hits import web_link
@@ -27,22 +24,6 @@ _LOOKALIKES = str.maketrans("<>[]*_`~|\\", "‹›［］∗ˍˋ∼¦⧵")
 _ACTIVE = re.compile(r"[@#]|:(?=\S)|\.(?=[^\W\d_]{2})|&(?=#?\w+;)")
 
 Line = tuple[str, str, str]  # its kind, its indent and its text
-
-
-class Sender:
-    """What `watch --send` needs: `queue` each hit before asking for the next, and `send` after each poll."""
-
-    def __init__(self, collection: Collection, urls: Iterable[str]) -> None:
-        self._collection, self._urls = collection, list(urls)
-        self._pauses: Pauses = {}
-        destinations(self._urls)  # to refuse a bad one before any hit is taken
-
-    def queue(self, hit: Hit) -> None:
-        queue_hit(self._collection, hit, self._urls)
-
-    def send(self) -> int:
-        """The number of hits that still wait."""
-        return send_queued(self._collection, self._urls, render, self._pauses) if self._urls else 0
 
 
 def render(digest: Digest, format: Format) -> Message:

@@ -123,13 +123,14 @@ def test_a_watch_announces_its_own_sources_and_scores_only_what_is_new(tracking,
     assert [look(tracking, path), look(tracking, path), scored] == [["2"], [], ["2"]]
 
 
-def test_while_a_hit_is_handled_others_can_work_and_repeat_nothing(tracking, jsonl):
+def test_while_a_hit_is_handled_others_can_work(tracking, jsonl):
     path = jsonl(("1", "2012-03-20", "Mara Quill wins."), ("2", "2012-03-21", "Mara Quill speaks."))
     first = watch_stream(tracking, path, once=True)
     assert next(first).id == "1"
     jsonl(("3", "2012-03-22", "Mara Quill sails."), mode="a")
-    assert look(tracking, path) == ["3"]
+    assert look(tracking, path) == ["1", "2", "3"]  # none has its receipt yet
     assert [hit.id for hit in first] == ["2"]
+    assert look(tracking, path) == []
     jsonl(("4", "2012-03-23", "Mara Quill rests."), mode="a")
     for _ in watch_stream(tracking, path, once=True):
         assert tracking.drop()
@@ -226,10 +227,20 @@ def test_a_story_is_regrouped_when_a_run_has_moved_its_first_document(tracking, 
     assert [(hit.id, hit.story) for hit in read_hits(tracking)] == [("2", "2"), ("1", "1")]
 
 
-def test_a_hit_that_was_printed_is_sent_once_an_edit_makes_it_central(tracking, jsonl):
-    queued = []
-    sender = SimpleNamespace(queue=lambda hit: queued.append(hit.rating), send=lambda: 0)
-    path = jsonl(story("Cocoa fell in Orvane and Tesmark. " * 20 + "Oskar Lind and Mara Quill were there."))
-    assert look(tracking, path, sender=sender) == ["1"] and 2 not in queued
-    jsonl(story("Mara Quill wins. Quill said that she is glad."))
-    assert look(tracking, path, sender=sender) == look(tracking, path, sender=sender) == [] and queued.count(2) == 1
+def test_the_receipts_that_a_killed_watch_of_0_2_0_left_in_its_home_count(tracking, jsonl):
+    path = jsonl(*((str(number), f"2012-03-2{number}", "Mara Quill wins.") for number in range(3)))
+    watching = watch_stream(tracking, path)
+    next(watching)
+    watching.close()
+    keys = json.dumps([hit.key for hit in read_hits(tracking)])
+    (tracking.folder / "announcing" / "left.jsonl").write_text(f'{keys}\n["0","Mara Quill",2]\n["1","Mara')
+    assert look(tracking, path) == ["1", "2"]
+
+
+def test_each_page_of_a_long_announcement_gets_its_receipts(tracking, jsonl, monkeypatch):
+    monkeypatch.setattr("byname.scoring.delivery.outbox.PAGE", 2)
+    path = jsonl(*((str(number), f"2012-03-2{number}", "Mara Quill wins.") for number in range(7)))
+    watching = watch_stream(tracking, path)
+    assert [next(watching).id for _ in range(4)] == list("0123")
+    watching.close()
+    assert [look(tracking, path), look(tracking, path)] == [list("3456"), []]
