@@ -3,7 +3,7 @@
 from ..text.tokenizer import ANALYSIS
 from .client import Engine, Json
 
-FORMAT = 2
+FORMAT = 3
 
 _KEYWORD = {"type": "keyword"}
 _DATE = {"type": "date"}

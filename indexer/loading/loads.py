@@ -12,7 +12,7 @@ from ..engine.client import Json
 from ..formats.feeds import is_url
 from ..formats.files import PathLike
 from ..store.collection import Collection, key_id
-from ..store.state import change_state, read_state
+from ..store.state import Records
 
 ABANDONED_SECONDS = 3600  # a loader opens a new load every few seconds, so one that is open so long was killed
 
@@ -34,31 +34,44 @@ class Position(NamedTuple):
         return self.last == current.last and not self.open
 
 
-def _living(journal: Json) -> dict[str, float]:
-    return {number: at for number, at in journal.get("open", {}).items() if time.time() - at < ABANDONED_SECONDS}
+class Loads(NamedTuple):
+    last: int
+    open: dict[int, float]  # when each was opened
+
+    def living(self) -> dict[int, float]:
+        return {number: at for number, at in self.open.items() if time.time() - at < ABANDONED_SECONDS}
+
+    @property
+    def position(self) -> Position:
+        return Position(self.last, tuple(sorted(self.living())))
+
+
+# Not a note of progress: if the numbers began again, new documents would pass for ones that were seen.
+LOADS = Records("loads", Loads)
+NO_LOADS = Loads(0, {})
 
 
 def current_position(collection: Collection) -> Position:
     """Take it before refreshing and reading the stream."""
-    journal = read_state(collection, "loads", [""]).get("", {})
-    return Position(journal.get("last", 0), tuple(sorted(map(int, _living(journal)))))
+    return (LOADS.get(collection) or NO_LOADS).position
 
 
 def open_load(collection: Collection) -> int:
-    def opened(journal: Json) -> Json:
-        number = journal.get("last", 0) + 1
-        return {"last": number, "open": _living(journal) | {str(number): time.time()}}
+    def opened(stored: Loads | None) -> Loads:
+        loads = stored or NO_LOADS
+        return Loads(loads.last + 1, loads.living() | {loads.last + 1: time.time()})
 
-    return change_state(collection, "loads", "", opened)["last"]
+    return LOADS.change(collection, opened).last
 
 
 def close_load(collection: Collection, number: int) -> None:
     """Call it once the load's documents are written."""
 
-    def closed(journal: Json) -> Json:
-        return journal | {"open": {other: at for other, at in _living(journal).items() if other != str(number)}}
+    def closed(stored: Loads | None) -> Loads:
+        loads = stored or NO_LOADS
+        return Loads(max(loads.last, number), {other: at for other, at in loads.living().items() if other != number})
 
-    change_state(collection, "loads", "", closed)
+    LOADS.change(collection, closed)
 
 
 def origin_of(location: PathLike) -> str:

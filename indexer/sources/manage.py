@@ -4,8 +4,9 @@ import logging
 import os
 import re
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from urllib.parse import urlsplit
 
 from .. import limits
@@ -15,14 +16,15 @@ from ..formats.files import PathLike
 from ..formats.times import DAY, HOUR, WEEK, iso
 from ..records import Skipped
 from ..store.collection import Collection
-from ..store.state import write_state
 from ..web.fetch import ENCODE_PASSWORD, Fetched, fetch, has_unclear_password, is_url, shown_url
 from ..web.keys import public_address
+from ..web.lanes import Lanes, host_of
 from .opml import Outline, is_opml, opml_text, read_opml
 from .subscriptions import (
     HEALTH,
     NAME,
     SOURCES,
+    TEASERS,
     Health,
     Kind,
     Subscription,
@@ -30,8 +32,6 @@ from .subscriptions import (
     read_health,
     subscriptions,
     waiting_teasers,
-    write_health,
-    write_teasers,
 )
 
 EVERY: dict[Kind, int] = {"feed": 15 * 60, "search": HOUR, "folder": 60, "file": 60}
@@ -78,8 +78,9 @@ def add_sources(
     """
     locations = [locations] if isinstance(locations, str | os.PathLike) else locations
     pause, report = None if every is None else parse_every(every), SourcesReport()
-    with ThreadPoolExecutor(16) as pool:
-        found = [each for some in pool.map(_look_at, [os.fspath(each) for each in locations]) for each in some]
+    with closing(Lanes()) as lanes:
+        looks = [lanes.add(host_of(each), partial(_look_at, each)) for each in map(os.fspath, locations)]
+        found = [each for look in looks for each in look.result()]
     report.faults = [each for each in found if isinstance(each, str)]
     new = {each.id: each for each in found if not isinstance(each, str)}
     if not new:
@@ -92,8 +93,8 @@ def add_sources(
             whole = (id not in before or before[id].full_text) if full_text is None else full_text
             new[id] = each._replace(title=title, every=chosen, full_text=whole and each.full_text)
             health[id].next_poll = None
-        write_health(collection, health)
-        write_state(collection, SOURCES, {id: each._asdict() for id, each in new.items()})
+        HEALTH.write(collection, health)
+        SOURCES.write(collection, new)
     report.added = [_shown(each, health[id]) for id, each in new.items()]
     return report
 
@@ -111,10 +112,10 @@ def remove_sources(collection: Collection, names: str | Iterable[str]) -> list[S
         stored = subscriptions(collection)
         ids = [_named(stored, name) for name in ([names] if isinstance(names, str) else names)]
         removed = [_shown(stored[id], health) for id, health in read_health(collection, ids).items()]
-        write_state(collection, SOURCES, dict.fromkeys(ids))
-        write_state(collection, HEALTH, dict.fromkeys(ids))
+        SOURCES.write(collection, dict.fromkeys(ids))
+        HEALTH.write(collection, dict.fromkeys(ids))
         waiting = waiting_teasers(collection).items()
-        write_teasers(collection, {key: None for key, teaser in waiting if teaser.source in ids})
+        TEASERS.write(collection, {key: None for key, teaser in waiting if teaser.source in ids})
     return removed
 
 

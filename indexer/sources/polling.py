@@ -18,26 +18,25 @@ from ..loading.stream import Loader, index_stream, loading
 from ..records import Document
 from ..settings import WHOLE
 from ..store.collection import Collection
-from ..store.state import read_state
 from ..web.articles import HOME_PAGE, Article, ArticleError
 from ..web.fetch import shown_url
 from ..web.hosts import WAITS
 from .fetching import Answer, FetchedPage, Fetching, Outcome, Polled
 from .items import FeedItem, ItemDocuments, new_items, with_own_pages
 from .subscriptions import (
+    HEALTH,
     NAME,
+    PAUSES,
     SOURCES,
+    SOURCES_STAMP,
+    TEASERS,
     Health,
     Subscription,
     Teaser,
     read_health,
-    read_pauses,
-    sources_stamp,
     subscriptions,
     waiting_teasers,
-    write_health,
     write_pauses,
-    write_teasers,
 )
 
 TRIES = 10  # for a page whose failure may pass
@@ -84,7 +83,7 @@ class Poller:
 
     def reload(self) -> None:
         """Notice the sources that were added, changed or removed."""
-        stamp = sources_stamp(self.collection)
+        stamp = SOURCES_STAMP.current(self.collection)
         if stamp == self._stamp and time.time() - self._loaded < RELOAD_SECONDS:
             return
         sources = subscriptions(self.collection)
@@ -92,7 +91,7 @@ class Poller:
         self.sources, self.health, self.teasers = sources, health, teasers
         self._started = {id: at for id, at in self._started.items() if id in health and health[id].next_poll}
         self._stamp, self._loaded = stamp, time.time()
-        self.fetching.hosts.restore(read_pauses(self.collection))
+        self.fetching.hosts.restore(PAUSES.all(self.collection))
         self._fetch([teaser for teaser in teasers.values() if not teaser.kept])
 
     def start(self, everything: bool = False) -> None:
@@ -149,7 +148,7 @@ class Poller:
 
     def _store(self, results: list[Outcome], new: Counter[str]) -> None:
         ids = {each.teaser.source if isinstance(each, FetchedPage) else each.source.id for each in results}
-        stored = read_state(self.collection, SOURCES, ids & self.sources.keys())  # one may have been removed
+        stored = SOURCES.read(self.collection, ids & self.sources.keys())  # one may have been removed
         health = read_health(self.collection, list(stored))
         answers = [each for each in results if isinstance(each, Answer) and each.source.id in health]
         pages = [each for each in results if isinstance(each, FetchedPage) and each.teaser.source in health]
@@ -157,7 +156,7 @@ class Poller:
         if pages or any(answer.records for answer in answers):
             with loading(self.collection) as loader:
                 teasers = self._load(loader, answers, pages, health, new)
-            write_teasers(self.collection, teasers)
+            TEASERS.write(self.collection, teasers)
             write_pauses(self.collection, self.fetching.hosts.changed_pauses())
         ledger.record(self.collection, [answer.state for answer in answers if answer.state])
         for id in (+new).keys() & health.keys():
@@ -166,7 +165,7 @@ class Poller:
         for each in results:
             if isinstance(each, Polled) and each.source.id in health:
                 self._note(each, health[each.source.id])
-        write_health(self.collection, health)
+        HEALTH.write(self.collection, health)
         self.health |= health
         self.teasers = {key: each for key, each in (self.teasers | teasers).items() if each}
         self._fetch([each for each in teasers.values() if each and not each.kept])
@@ -189,25 +188,25 @@ class Poller:
             }
             others.append((source, loader.writer.start(origin), [each for each in records if each not in linked]))
         fresh, fetched = new_items(loader.writer, list(read)), list(map(self._item_of, pages))
-        stories = ItemDocuments(loader.writer, fetched + fresh)
+        documents = ItemDocuments(loader.writer, fetched + fresh)
         teasers: dict[str, Teaser | None] = {}
         for page, item in zip(pages, fetched, strict=True):
             is_new = False
-            if item.article and not stories.is_article(item):
-                is_new = stories.add(item._replace(article=None), refused=item.text_keys)
+            if item.article and not documents.is_article(item):
+                is_new = documents.add(item._replace(article=None), refused=item.text_keys)
                 page = page._replace(article=ArticleError(NOT_THE_ARTICLE))
             elif item.article or not page.teaser.kept:
-                is_new = stories.add(item)
+                is_new = documents.add(item)
             new[page.teaser.source] += is_new
             teasers[page.teaser.key] = self._count(page, is_new, health[page.teaser.source])
         for item in fresh:
             source = read[item]
             teaser = Teaser(source.id, item.teaser)
-            if not source.full_text or stories.has_article(item):
-                new[source.id] += stories.add(item)
+            if not source.full_text or documents.has_article(item):
+                new[source.id] += documents.add(item)
             elif teaser.key not in self.teasers and teaser.key not in teasers:
                 teasers[teaser.key] = teaser
-        stories.write()
+        documents.write()
         for source, reading, records in others:
             loader.store(shown_url(source.location), records, reading, WHOLE)
         loader.checkpoint()

@@ -1,21 +1,19 @@
 """The stored sources, their health and their waiting teasers, as records of the collection's state."""
 
-import secrets
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ..formats.times import HOUR
 from ..loading.revisions import item_key
 from ..records import Document
 from ..store.collection import Collection, key_id
-from ..store.state import all_state, read_state, write_state
+from ..store.state import Records, Stamp
 from ..web.hosts import Pause
 
 Kind = Literal["feed", "search", "folder", "file"]
-SOURCES, HEALTH, _TEASERS, _STAMP, _PAUSES = "source", "source health", "teaser", "sources", "host pause"
 NAME = "{name}"
 LONGEST_BACKOFF = 6 * HOUR
 
@@ -86,47 +84,34 @@ class Health:
         self.next_poll = int(at + max(pause, retry_after and retry_after + 1))
 
 
-def subscriptions(collection: Collection) -> dict[str, Subscription]:
-    return {id: Subscription(**stored) for id, stored in all_state(collection, SOURCES).items()}
+SOURCES = Records("source", Subscription)
+HEALTH = Records("source health", Health)
+TEASERS = Records("teaser", Teaser)
+PAUSES = Records("host pause", Pause)
+SOURCES_STAMP = Stamp("sources")  # renewed whenever a source is added, changed or removed
 
 
 def read_health(collection: Collection, ids: list[str]) -> dict[str, Health]:
-    stored = read_state(collection, HEALTH, ids)
-    return {id: Health(**stored.get(id, {})) for id in ids}
-
-
-def write_health(collection: Collection, health: Mapping[str, Health]) -> None:
-    write_state(collection, HEALTH, {id: asdict(each) for id, each in health.items()})
-
-
-def waiting_teasers(collection: Collection) -> dict[str, Teaser]:
-    stored = all_state(collection, _TEASERS).items()
-    return {key: Teaser(**each)._replace(document=Document(*each["document"])) for key, each in stored}
-
-
-def write_teasers(collection: Collection, teasers: Mapping[str, Teaser | None]) -> None:
-    records = {key: each and each._asdict() | {"document": list(each.document)} for key, each in teasers.items()}
-    write_state(collection, _TEASERS, records)
-
-
-def read_pauses(collection: Collection) -> dict[str, Pause]:
-    return {host: Pause(**each) for host, each in all_state(collection, _PAUSES).items()}
+    stored = HEALTH.read(collection, ids)
+    return {id: stored.get(id, Health()) for id in ids}
 
 
 def write_pauses(collection: Collection, pauses: Mapping[str, Pause]) -> None:
     """Those that have ended are deleted."""
     now = time.time()
-    records = {host: each._asdict() if each.end > now else None for host, each in pauses.items()}
-    write_state(collection, _PAUSES, records)
-
-
-def sources_stamp(collection: Collection) -> str:
-    """Changes whenever a source is added, changed or removed."""
-    return read_state(collection, _STAMP, [""]).get("", {}).get("stamp", "")
+    PAUSES.write(collection, {host: each if each.end > now else None for host, each in pauses.items()})
 
 
 @contextmanager
 def changing_sources(collection: Collection) -> Iterator[None]:
     with collection.writing(), collection.in_turn("sources"):
         yield
-        write_state(collection, _STAMP, {"": {"stamp": secrets.token_hex(8)}})
+        SOURCES_STAMP.renew(collection)
+
+
+def subscriptions(collection: Collection) -> dict[str, Subscription]:
+    return SOURCES.all(collection)
+
+
+def waiting_teasers(collection: Collection) -> dict[str, Teaser]:
+    return TEASERS.all(collection)

@@ -23,10 +23,13 @@ from ..engine.bulk import Bulk
 from ..engine.mappings import FIELDS, FORMAT
 from ..errors import BynameError, InputError
 from ..formats.files import PathLike, open_bytes, write_whole
-from .collection import IMPORTING, PROGRESS_KINDS, Collection
+from .collection import IMPORTING, VOUCHING, Collection
+from .migration import delete_old_notes
 from .model_store import model_versions
-from .state import read_state, write_state
+from .state import Records
+from .stored import StoredCollection
 
+IMPORTED = Records("import", dict[str, str])  # the "sha256" of the file that the collection came from
 LINE_BYTES = 256 << 20  # more than the engines take in one request
 _PAGE = {"models": 4, "stream": 200}  # records at a time, where they are large
 
@@ -61,7 +64,7 @@ def _entries(collection: Collection, counts: Counter[str]) -> Iterator[Any]:
     engine, models = collection.engine, model_versions(collection)
     yield {"byname_export": FORMAT, "collection": collection.name}
     # Other commands may be writing. What says how far they have come is read first, so it never claims too much.
-    for kind in sorted(FIELDS, key=lambda kind: kind not in PROGRESS_KINDS):
+    for kind in dict.fromkeys([*VOUCHING, *FIELDS]):
         collection.refresh(kind)
         query = {"terms": {"version": list(models.values())}} if kind == "models" else {"match_all": {}}
         with progress.task(f"Exporting {kind}", engine.count(collection.index(kind), query)) as advance:
@@ -95,20 +98,21 @@ def import_collection(collection: Collection, path: PathLike) -> BackupReport:
                     f"The collection {stored.name} holds part of another export. Import that one again, "
                     "or run `byname index drop --yes` first."
                 )
-        elif read_state(stored, "import", [""]).get("") == {"sha256": digest}:
+        elif IMPORTED.get(stored) == {"sha256": digest}:
             return BackupReport({}, already=True)
         else:
             _require_empty(stored)
             engine.request("PUT", f"/{marker}", {"mappings": {"_meta": {"byname_format": FORMAT, "sha256": digest}}})
         with progress.task("Importing", lines) as advance:
             counts = _write_records(stored, path, digest, advance)
-        write_state(stored, "import", {"": {"sha256": digest}})
+        delete_old_notes(stored)
+        IMPORTED.write(stored, {"": {"sha256": digest}})
         stored.refresh()
         engine.request("DELETE", f"/{marker}", ignore_unavailable=True)
     return BackupReport(dict(counts))
 
 
-def _require_empty(collection: Collection) -> None:
+def _require_empty(collection: StoredCollection) -> None:
     collection.refresh()
     formats = collection.formats()
     if any(version < FORMAT or collection.engine.count(index) for index, version in formats.items()):
@@ -148,7 +152,7 @@ def _verify(path: Path) -> tuple[str, int]:
     return digest, count
 
 
-def _write_records(collection: Collection, path: Path, digest: str, advance: progress.Advance) -> Counter[str]:
+def _write_records(collection: StoredCollection, path: Path, digest: str, advance: progress.Advance) -> Counter[str]:
     engine, counts, kind, index = collection.engine, Counter[str](), "", ""
     with Bulk(engine) as bulk:
         for line, its_digest in _lines(path):

@@ -1,39 +1,26 @@
 """A collection: a separate set of indices, which hold its records and its models."""
 
-import copy
-import hashlib
 import shutil
-import sqlite3
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-from .._util import private_folder
-from ..engine.client import CLOSED_TOO, Engine, Json
-from ..engine.mappings import FIELDS, FORMAT, definition
-from ..errors import BynameError, EngineError
+from ..engine.client import Engine
+from ..engine.mappings import FORMAT
+from ..errors import BynameError
 from ..settings import Settings
+from .stored import StoredCollection
+from .stored import key_id as key_id
 
 IMPORTING = "importing"  # an index that exists only while an import is incomplete
-PROGRESS_KINDS = ("ledger", "progress", "state")  # their records vouch for those of the other indices
+VOUCHING = ("ledger", "progress", "state")  # the records of each vouch for those after it, and for all other indices
 
 
-def key_id(*parts: str) -> str:
-    """A deterministic `_id` for what the parts name together, however long they are."""
-    return hashlib.blake2b("\0".join(parts).encode(), digest_size=12).hexdigest()
-
-
-class Collection:
+class Collection(StoredCollection):
     """`Collection("news", url=…, home=…)`. It takes the fields of `Settings`, and connects on first use."""
 
     def __init__(self, name: str | None = None, **settings: Any) -> None:
         given = {field: value for field, value in {"collection": name, **settings}.items() if value is not None}
-        self.settings = Settings(**given)
-        self.name = self.settings.collection
-        self.prefix = f"byname.{self.name}."
-        self._created: set[str] = set()
+        super().__init__(Settings(**given))
 
     def __repr__(self) -> str:
         return f"Collection({self.name!r})"
@@ -52,15 +39,14 @@ class Collection:
             upgrade(stored)
         return stored.engine
 
-    def as_stored(self) -> "Collection":
+    def as_stored(self) -> StoredCollection:
         """The same collection, opened as it is: of an earlier format, or half imported."""
         return self._connect()[0]
 
-    def _connect(self) -> "tuple[Collection, dict[str, int]]":
-        stored = copy.copy(self)
-        stored._created = set()
-        if "engine" not in vars(stored):
-            stored.engine = Engine(self.settings)
+    def _connect(self) -> tuple[StoredCollection, dict[str, int]]:
+        stored = StoredCollection(self.settings)
+        if "engine" in vars(self):
+            stored.engine = self.engine
         formats = stored.formats()
         for index, version in formats.items():
             if version > FORMAT:
@@ -69,116 +55,14 @@ class Collection:
                 )
         return stored, formats
 
-    @property
-    def folder(self) -> Path:
-        """Where this home keeps its working files. Collections of one name on two clusters share nothing."""
-        return private_folder(self.settings.home / "collections") / self.engine.cluster_id / self.name
-
-    def model_files(self) -> list[Path]:
-        """The models that format 1 kept in the home."""
-        names = ("doc2vec-*", "embedding", "stream-*", "triples")
-        return [path for name in names for path in sorted(self.folder.glob(f"{name}.npz"))]
-
-    def index(self, kind: str) -> str:
-        """The index to search for a kind of record. For the stream, a pattern over its months."""
-        return self.prefix + ("stream-*" if kind == "stream" else kind)
-
-    def kind_of(self, index: str) -> tuple[str, str]:
-        """What `create` made an index from: the kind of record, and the suffix of a stream index."""
-        kind, _, suffix = index.removeprefix(self.prefix).partition("-")
-        return kind, suffix
-
-    def formats(self) -> dict[str, int]:
-        only = "*.mappings._meta.byname_format"
-        found = self.engine.request("GET", f"/{self.prefix}*/_mapping", filter_path=only, **CLOSED_TOO)
-        return {index: about["mappings"]["_meta"]["byname_format"] for index, about in found.items()}
-
-    def indices(self) -> list[str]:
-        """The collection's own indices: one that only has a similar name is not among them."""
-        return sorted(self.formats())
-
-    def create(self, kind: str, month: str = "") -> str:
-        """The index to write a kind of record to, made if need be."""
-        index = self.prefix + kind + (f"-{month}" if month else "")
-        if index not in self._created:
-            if index not in self.indices():
-                body = definition(kind, self.engine, self.settings.shards, self.settings.replicas)
-                try:
-                    self.engine.request("PUT", f"/{index}", body)
-                except EngineError as error:
-                    if error.kind != "resource_already_exists_exception":  # another command was first
-                        raise
-                    if index not in self.indices():
-                        raise BynameError(f"The index {index} is not Byname's. Choose another --collection.") from None
-            self._created.add(index)
-        return index
-
-    def refresh(self, *kinds: str) -> None:
-        """Make what was written visible to searches."""
-        indices = ",".join(self.index(kind) for kind in kinds or FIELDS)
-        self.engine.request("POST", f"/{indices}/_refresh", ignore_unavailable=True)
-
-    def get(self, kind: str, ids: list[str]) -> dict[str, Json]:
-        """Records by `_id`, as last written, refreshed or not. Not for the stream."""
-        found = self.engine.request("POST", f"/{self.index(kind)}/_mget", {"ids": ids})["docs"] if ids else []
-        return {record["_id"]: record["_source"] for record in found if record.get("found")}
-
-    def delete(self, kind: str, query: Json) -> int:
-        """Delete the records that match, and count them."""
-        from ..engine.bulk import Bulk
-
-        self.refresh(kind)
-        with Bulk(self.engine) as bulk:
-            for hit in self.engine.scan(self.index(kind), {"query": query, "_source": False}, 10_000):
-                bulk.delete(hit["_index"], hit["_id"])
-        if bulk.sent:
-            self.refresh(kind)
-        return bulk.sent
-
     def drop(self) -> list[str]:
         """Delete the collection's indices and models."""
         stored = self.as_stored()
         with stored.exclusively():
             # After a kill, the ledger must not vouch for files whose documents are gone.
-            indices = sorted(stored.indices(), key=lambda index: self.kind_of(index)[0] not in PROGRESS_KINDS)
+            indices = sorted(stored.indices(), key=lambda index: self.kind_of(index)[0] not in VOUCHING)
             for index in indices:
                 stored.engine.request("DELETE", f"/{index}", ignore_unavailable=True)
             shutil.rmtree(stored.folder, ignore_errors=True)
             self._created.clear()
         return indices
-
-    def exclusively(self) -> AbstractContextManager[None]:
-        """Keep every writer of this home out."""
-        return self._locked("all", shared=False, busy="Another command is writing to it")
-
-    @contextmanager
-    def writing(self, job: str = "") -> Iterator[None]:
-        """Hold off `drop` while writing. With a `job`, also refuse a second command that does the same job."""
-        with self._locked("all", shared=True, busy="It is being dropped, imported or upgraded"):
-            self._created.clear()  # another process may have dropped them since
-            if not job:
-                yield
-                return
-            with self._locked(job, shared=False, busy=f"Another `{job}` is running on it"):
-                yield
-
-    def in_turn(self, step: str, seconds: float = 600) -> AbstractContextManager[None]:
-        """Wait for other commands to finish a step."""
-        return self._locked(step, shared=False, busy="Another command does not finish", seconds=seconds)
-
-    @contextmanager
-    def _locked(self, name: str, shared: bool, busy: str, seconds: float = 2) -> Iterator[None]:
-        from filelock import ReadWriteLock, Timeout
-
-        self.folder.parent.mkdir(parents=True, exist_ok=True)
-        lock = ReadWriteLock(self.folder.with_name(f"{self.name}.{name.replace(' ', '-')}.lock"), is_singleton=False)
-        try:
-            (lock.acquire_read if shared else lock.acquire_write)(timeout=seconds)
-        except Timeout:
-            lock.close()
-            raise BynameError(f"The collection {self.name} is busy. {busy}: wait for that to end.") from None
-        try:
-            yield
-        finally:
-            with suppress(sqlite3.Error):
-                lock.close()

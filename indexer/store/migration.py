@@ -1,7 +1,7 @@
-"""Upgrading a collection from format 1, which happens when it is first opened.
+"""Upgrading a collection from format 1 or 2, which happens when it is first opened.
 
 An index bears its new format only once it is complete, and every step can be repeated, so the next command finishes
-an upgrade that was killed. The first step makes an index of format 2, and from then on release 0.1.0 keeps out.
+an upgrade that was killed. The first step makes an index of the new format, which keeps earlier releases out.
 """
 
 import logging
@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from .. import progress
 from ..engine.bulk import Bulk
@@ -19,60 +20,72 @@ from ..errors import BynameError
 from ..records import CENTRAL
 from ..text.titles import without_qualifier
 from ..text.tokenizer import folded_form, name_key
-from .collection import Collection, key_id
 from .model_files import DamagedModelError, load_model
 from .model_store import model_version, upload_model
-from .state import change_state, write_state
+from .state import Records
+from .stored import StoredCollection, key_id
 
 LEASE_SECONDS = 120  # how long other homes wait after the last sign of life from an upgrade
 STAGING = "upgrading"  # the index that holds the hits while theirs is made anew
+OLD_NOTES = ["checkpoint", "filled", "sample", "scored"]  # the notes of progress that format 2 kept in `state`
 
 Pages = Callable[[str], Iterator[list[Json]]]
 
 log = logging.getLogger("byname")
 
 
-def upgrade(collection: Collection) -> None:
+class Lease(NamedTuple):
+    home: str = ""
+    until: float = 0
+
+
+LEASE = Records("upgrade", Lease)
+
+
+def upgrade(collection: StoredCollection) -> None:
     with collection.in_turn("upgrade", seconds=7 * 86400):
         if not _old_indices(collection):
             return _adopt_models(collection)
-        with collection.exclusively(), _lease(collection) as renew:
-            _adopt_models(collection)  # first, or another home could find the collection ready without them
-            _upgrade_indices(collection, renew)
+        with collection.exclusively():
+            collection.create("progress")
+            with _lease(collection) as renew:
+                _adopt_models(collection)  # first, or another home could find the collection ready without them
+                _upgrade_indices(collection, renew)
 
 
-def _old_indices(collection: Collection) -> list[str]:
-    return sorted(index for index, version in collection.formats().items() if version < FORMAT)
+def delete_old_notes(collection: StoredCollection) -> None:
+    """The next command that scores works them out again."""
+    collection.delete("state", {"terms": {"kind": OLD_NOTES}})
+
+
+def _old_indices(collection: StoredCollection) -> dict[str, int]:
+    return {index: version for index, version in sorted(collection.formats().items()) if version < FORMAT}
 
 
 @contextmanager
-def _lease(collection: Collection) -> Iterator[Callable[[], None]]:
+def _lease(collection: StoredCollection) -> Iterator[Callable[[], object]]:
     """Keep other homes out, which share no lock file with this one. Gives the function that renews the lease."""
     home = key_id(socket.gethostname(), ascii(collection.folder))
 
-    def taken() -> bool:
-        def claim(lease: Json) -> Json:
-            held = lease.get("home", home) != home and lease["until"] > time.time()
-            return lease if held else {"home": home, "until": time.time() + LEASE_SECONDS}
+    def claim(lease: Lease | None) -> Lease:
+        if lease and lease.home != home and lease.until > time.time():
+            return lease
+        return Lease(home, time.time() + LEASE_SECONDS)
 
-        return change_state(collection, "upgrade", "", claim)["home"] == home
-
-    def renew() -> None:
-        if change_state(collection, "upgrade", "", prolong).get("home") != home:
+    def prolong(lease: Lease | None) -> Lease:
+        if not lease or lease.home != home:
             raise BynameError(f"Another home took over the upgrade of {collection.name}. Run the command again.")
+        return claim(lease)
 
-    def prolong(lease: Json) -> Json:
-        return lease | {"until": time.time() + LEASE_SECONDS} if lease.get("home") == home else lease
-
-    if not taken():
+    if LEASE.change(collection, claim).home != home:
         log.info("Waiting for another home to upgrade the collection %s.", collection.name)
-        while not taken():
+        while LEASE.change(collection, claim).home != home:
             time.sleep(0.5)
-    yield renew
-    write_state(collection, "upgrade", {"": None})
+    yield lambda: LEASE.change(collection, prolong)
+    LEASE.write(collection, {"": None})
 
 
-def _upgrade_indices(collection: Collection, renew: Callable[[], None]) -> None:
+def _upgrade_indices(collection: StoredCollection, renew: Callable[[], object]) -> None:
     engine, old = collection.engine, _old_indices(collection)
     if not old:  # another home was first
         return
@@ -89,24 +102,27 @@ def _upgrade_indices(collection: Collection, renew: Callable[[], None]) -> None:
         renew()
 
     hits, staging = collection.index("hits"), collection.index(STAGING)
-    for index in (index for index in old if index not in (hits, staging)):
+    delete_old_notes(collection)
+    for index, version in old.items():
+        if version == 1 and index in (hits, staging):
+            continue
         kind, _ = collection.kind_of(index)
         present = engine.request("GET", f"/{index}/_mapping")[index]["mappings"]["properties"]
         new = {name: field for name, field in FIELDS[kind].items() if name not in present}
         engine.request("PUT", f"/{index}/_mapping", {"properties": new})
-        if kind == "stream":
+        if version == 1 and kind == "stream":
             _fold_again(collection, index, pages)
-        if kind == "entities":
+        if version == 1 and kind == "entities":
             _key_names_again(collection)
         engine.request("PUT", f"/{index}/_mapping", {"_meta": {"byname_format": FORMAT}})
-    if hits in old:
+    if old.get(hits) == 1:
         _stage_hits(collection, pages)
-    if hits in old or staging in old:
+    if old.get(hits) == 1 or staging in old:
         _restore_hits(collection, pages)
     collection.refresh()
 
 
-def _fold_again(collection: Collection, index: str, pages: Pages) -> None:
+def _fold_again(collection: StoredCollection, index: str, pages: Pages) -> None:
     """An index keeps its analyser, so the spellings that match since format 2 are found through `folded`."""
     with Bulk(collection.engine) as bulk:
         for page in pages(index):
@@ -117,7 +133,7 @@ def _fold_again(collection: Collection, index: str, pages: Pages) -> None:
                     bulk.update(index, found["_id"], {"folded": folded})
 
 
-def _key_names_again(collection: Collection) -> None:
+def _key_names_again(collection: StoredCollection) -> None:
     """Namesakes find each other by their folded name, and more is folded now."""
     index = collection.index("entities")
     with Bulk(collection.engine) as bulk:
@@ -127,7 +143,7 @@ def _key_names_again(collection: Collection) -> None:
                 bulk.update(index, found["_id"], {"keys": [*keys, key]})
 
 
-def _stage_hits(collection: Collection, pages: Pages) -> None:
+def _stage_hits(collection: StoredCollection, pages: Pages) -> None:
     """Move the hits out, since a field's positions cannot be added in place. Pending alerts stay pending."""
     engine, staging, journal = collection.engine, collection.index(STAGING), collection.folder / "announced.txt"
     announced = set(journal.read_text().split()) if journal.exists() else set()
@@ -148,7 +164,7 @@ def _stage_hits(collection: Collection, pages: Pages) -> None:
     journal.unlink(missing_ok=True)
 
 
-def _restore_hits(collection: Collection, pages: Pages) -> None:
+def _restore_hits(collection: StoredCollection, pages: Pages) -> None:
     hits, staging = collection.create("hits"), collection.index(STAGING)
     with Bulk(collection.engine) as bulk:
         for page in pages(staging):
@@ -158,7 +174,7 @@ def _restore_hits(collection: Collection, pages: Pages) -> None:
     collection.engine.request("DELETE", f"/{staging}", ignore_unavailable=True)
 
 
-def _adopt_models(collection: Collection) -> None:
+def _adopt_models(collection: StoredCollection) -> None:
     """Move the home's model files into the collection. One that it cannot take is kept, out of the way."""
     for path in collection.model_files():  # by name, so doc2vec's weights precede the embedding that names them
         if _belongs(collection, path) and model_version(collection, path.stem) is None:
@@ -174,7 +190,7 @@ def _adopt_models(collection: Collection) -> None:
         log.warning("This home's model %s is not that of the collection. It is kept as %s.", path.stem, kept)
 
 
-def _belongs(collection: Collection, path: Path) -> bool:
+def _belongs(collection: StoredCollection, path: Path) -> bool:
     """Another home may have dropped the collection since, or replaced the vectors of this home's doc2vec model."""
     if path.stem == "embedding":
         try:

@@ -18,27 +18,27 @@ from ..engine.bulk import Bulk
 from ..engine.client import Json
 from ..errors import BynameError, EngineError
 from ..formats.files import write_whole
-from .collection import Collection
 from .model_files import DamagedModelError, SavedModel, load_model, pack_model
+from .stored import StoredCollection
 
 CHUNK_BYTES = 2 << 20
 ABANDONED_SECONDS = 6 * 3600  # chunks that no head names after so long are those of a writer that was killed
 HEADS: Json = {"exists": {"field": "chunks"}}
 
 
-def model_version(collection: Collection, name: str) -> str | None:
+def model_version(collection: StoredCollection, name: str) -> str | None:
     """What changes whenever the model does, or None if the collection has no such model."""
     return collection.get("models", [name]).get(name, {}).get("version")
 
 
-def model_versions(collection: Collection) -> dict[str, str]:
+def model_versions(collection: StoredCollection) -> dict[str, str]:
     """The version of every model, by name."""
     collection.refresh("models")
     heads = collection.engine.scan(collection.index("models"), {"query": HEADS})
     return {head["_id"]: head["_source"]["version"] for head in heads}
 
 
-def read_model(collection: Collection, name: str) -> SavedModel | None:
+def read_model(collection: StoredCollection, name: str) -> SavedModel | None:
     lacking = None
     while head := collection.get("models", [name]).get(name):
         copy = _cache(collection) / f"{head['version']}.npz"
@@ -55,7 +55,7 @@ def read_model(collection: Collection, name: str) -> SavedModel | None:
 
 
 def write_model(
-    collection: Collection, name: str, about: Json, arrays: dict[str, NDArray[Any]], compress: bool = True
+    collection: StoredCollection, name: str, about: Json, arrays: dict[str, NDArray[Any]], compress: bool = True
 ) -> None:
     _cache(collection).mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryFile(dir=_cache(collection)) as file:  # /tmp may be memory
@@ -64,7 +64,7 @@ def write_model(
         upload_model(collection, name, file)
 
 
-def upload_model(collection: Collection, name: str, file: IO[bytes], replace: bool = True) -> bool:
+def upload_model(collection: StoredCollection, name: str, file: IO[bytes], replace: bool = True) -> bool:
     """Store a model's file. Gives False if there is such a model, and it is not to be replaced."""
     index, count = collection.create("models"), 0
     common = {"name": name, "version": secrets.token_hex(12), "written": int(time.time())}
@@ -84,7 +84,7 @@ def upload_model(collection: Collection, name: str, file: IO[bytes], replace: bo
     return stored or replace
 
 
-def delete_model(collection: Collection, name: str) -> bool:
+def delete_model(collection: StoredCollection, name: str) -> bool:
     """Whether there was such a model."""
     head = collection.get("models", [name]).get(name)
     if head:
@@ -94,7 +94,7 @@ def delete_model(collection: Collection, name: str) -> bool:
     return head is not None
 
 
-def _chunks(collection: Collection, head: Json) -> Iterator[bytes]:
+def _chunks(collection: StoredCollection, head: Json) -> Iterator[bytes]:
     for number in range(head["chunks"]):
         found = collection.get("models", [f"{head['version']}.{number}"])
         if not found:
@@ -102,7 +102,7 @@ def _chunks(collection: Collection, head: Json) -> Iterator[bytes]:
         yield from (base64.b64decode(chunk["data"]) for chunk in found.values())
 
 
-def _delete_chunks(collection: Collection, *heads: Json | None) -> None:
+def _delete_chunks(collection: StoredCollection, *heads: Json | None) -> None:
     """Those of heads that are no longer in use, and the abandoned. Another writer's new chunks stay."""
     unused = [
         {"terms": {"version": [head["version"] for head in heads if head]}},
@@ -113,11 +113,11 @@ def _delete_chunks(collection: Collection, *heads: Json | None) -> None:
     _prune_cache(collection)
 
 
-def _cache(collection: Collection) -> Path:
+def _cache(collection: StoredCollection) -> Path:
     return collection.folder / "cache"
 
 
-def _prune_cache(collection: Collection) -> None:
+def _prune_cache(collection: StoredCollection) -> None:
     in_use = model_versions(collection).values()
     for copy in _cache(collection).glob("*.npz"):
         if copy.stem not in in_use:

@@ -4,6 +4,7 @@ A record's type may be a NamedTuple, a dataclass, or a typed dict or list, and t
 stored with its fields' names, but as a short list where it lies inside another record.
 """
 
+import secrets
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
@@ -13,7 +14,7 @@ from .._util import batched
 from ..engine.bulk import Bulk
 from ..engine.client import Json
 from ..errors import BynameError, EngineError
-from .collection import Collection, key_id
+from .stored import StoredCollection, key_id
 
 T = TypeVar("T")
 
@@ -27,24 +28,24 @@ class Records(Generic[T]):
         self.kind, self.record_type = kind, record_type
         self._named_tuple = hasattr(record_type, "_fields")
 
-    def get(self, collection: Collection, name: str = "") -> T | None:
+    def get(self, collection: StoredCollection, name: str = "") -> T | None:
         return self.read(collection, [name]).get(name)
 
-    def read(self, collection: Collection, names: Iterable[str]) -> dict[str, T]:
+    def read(self, collection: StoredCollection, names: Iterable[str]) -> dict[str, T]:
         """Those of the named records that exist, as last written."""
         return read_together(collection, {self: names})[self]
 
-    def all(self, collection: Collection) -> dict[str, T]:
+    def all(self, collection: StoredCollection) -> dict[str, T]:
         collection.refresh(self.index)
         found = collection.engine.scan(collection.index(self.index), {"query": {"term": {"kind": self.kind}}})
         records = {hit["_source"]["name"]: self._decode(hit["_source"]) for hit in found}
         return {name: record for name, record in records.items() if record is not None}
 
-    def write(self, collection: Collection, records: Mapping[str, T | None]) -> None:
+    def write(self, collection: StoredCollection, records: Mapping[str, T | None]) -> None:
         """Replace the named records. None deletes one."""
         write_together(collection, {self: records})
 
-    def change(self, collection: Collection, change: Callable[[T | None], T], name: str = "") -> T:
+    def change(self, collection: StoredCollection, change: Callable[[T | None], T], name: str = "") -> T:
         """Replace one record by `change` of it, or of None, even while other clients do the same."""
         engine, index, id = collection.engine, collection.create(self.index), key_id(self.kind, name)
         for _ in engine.pauses():
@@ -87,6 +88,19 @@ class Progress(Records[T]):
     index = "progress"
 
 
+class Stamp(Records[dict[str, str]]):
+    """One random text, which is renewed to tell other commands that something has changed."""
+
+    def __init__(self, kind: str) -> None:
+        super().__init__(kind, dict[str, str])
+
+    def current(self, collection: StoredCollection) -> str:
+        return (self.get(collection) or {}).get("stamp", "")
+
+    def renew(self, collection: StoredCollection) -> None:
+        self.write(collection, {"": {"stamp": secrets.token_hex(8)}})
+
+
 class Found:
     """What `read_together` found. `found[KIND]` has that kind's records, by name."""
 
@@ -97,7 +111,7 @@ class Found:
         return self._records[kind]
 
 
-def read_together(collection: Collection, names: Mapping[Records[Any], Iterable[str]]) -> Found:
+def read_together(collection: StoredCollection, names: Mapping[Records[Any], Iterable[str]]) -> Found:
     """Records and notes of several kinds, in one request for every 2,000."""
     records: dict[Records[Any], dict[str, Any]] = {kind: {} for kind in names}
     for batch in batched(((kind, name) for kind in names for name in names[kind]), 2000):
@@ -109,7 +123,7 @@ def read_together(collection: Collection, names: Mapping[Records[Any], Iterable[
     return Found(records)
 
 
-def write_together(collection: Collection, records: Mapping[Records[Any], Mapping[str, Any]]) -> None:
+def write_together(collection: StoredCollection, records: Mapping[Records[Any], Mapping[str, Any]]) -> None:
     """Write several kinds in one request, unless they are large. After a kill, any part of them may be written."""
     with Bulk(collection.engine) as bulk:
         for kind, named in records.items():
@@ -121,19 +135,19 @@ def write_together(collection: Collection, records: Mapping[Records[Any], Mappin
                     bulk.index(index, id, kind._encode(name, record))
 
 
-def read_state(collection: Collection, kind: str, names: Iterable[str]) -> dict[str, Json]:
+def read_state(collection: StoredCollection, kind: str, names: Iterable[str]) -> dict[str, Json]:
     """Those of the named records that exist, as last written."""
     batches = (collection.get("state", [key_id(kind, name) for name in batch]) for batch in batched(names, 2000))
     return {record["name"]: record["state"] for found in batches for record in found.values()}
 
 
-def all_state(collection: Collection, kind: str) -> dict[str, Json]:
+def all_state(collection: StoredCollection, kind: str) -> dict[str, Json]:
     collection.refresh("state")
     found = collection.engine.scan(collection.index("state"), {"query": {"term": {"kind": kind}}})
     return {hit["_source"]["name"]: hit["_source"]["state"] for hit in found}
 
 
-def write_state(collection: Collection, kind: str, states: Mapping[str, Json | None]) -> None:
+def write_state(collection: StoredCollection, kind: str, states: Mapping[str, Json | None]) -> None:
     """Replace the named records. None deletes one."""
     with Bulk(collection.engine) as bulk:
         for name, state in states.items():
@@ -143,7 +157,7 @@ def write_state(collection: Collection, kind: str, states: Mapping[str, Json | N
                 bulk.index(collection.create("state"), key_id(kind, name), {"kind": kind, "name": name, "state": state})
 
 
-def change_state(collection: Collection, kind: str, name: str, change: Callable[[Json], Json]) -> Json:
+def change_state(collection: StoredCollection, kind: str, name: str, change: Callable[[Json], Json]) -> Json:
     """Replace one record by `change` of it, even while other clients do the same. A new record starts as {}."""
     engine, index, id = collection.engine, collection.create("state"), key_id(kind, name)
     for _ in engine.pauses():

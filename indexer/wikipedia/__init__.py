@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from .._util import on_demand
 
 if TYPE_CHECKING:
-    from .live import AmbiguousTitle, Wikipedia
+    from .live import AmbiguousTitle as AmbiguousTitle
+    from .live import Wikipedia as Wikipedia
 
-__all__ = ["AmbiguousTitle", "Wikipedia"]
-__getattr__ = on_demand(__name__, {"live": "AmbiguousTitle Wikipedia"})
+__getattr__ = on_demand(__name__)

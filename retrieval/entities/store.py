@@ -1,6 +1,5 @@
 """The tracked entities of a collection: storing, finding, editing and removing them."""
 
-import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
@@ -13,7 +12,7 @@ from ...indexer.errors import BynameError, EngineError
 from ...indexer.formats.topics import check_kind
 from ...indexer.records import Entity, Rival, Variant
 from ...indexer.store.collection import Collection, key_id
-from ...indexer.store.state import read_state, write_state
+from ...indexer.store.state import Stamp
 from ...indexer.text.titles import check_name, clean_title, page_title, title_key, without_qualifier
 from ...indexer.text.tokenizer import name_key
 from .variants import active_variants, is_a_name
@@ -46,18 +45,21 @@ def _name_key(name: str) -> str:
     return "variant:" + name_key(name)
 
 
+EDITS = Stamp("edits")
+
+
 def edit_stamp(collection: Collection) -> str:
     """Changes whenever a user edits an entity or rates a pair."""
-    return read_state(collection, "edits", [""]).get("", {}).get("stamp", "")
+    return EDITS.current(collection)
 
 
 @contextmanager
 def editing(collection: Collection) -> Iterator[None]:
     """Around such an edit. The stamp changes before it too, in case it is killed."""
     with collection.writing(), collection.in_turn("entities"):
-        write_state(collection, "edits", {"": {"stamp": secrets.token_hex(8)}})
+        EDITS.renew(collection)
         yield
-        write_state(collection, "edits", {"": {"stamp": secrets.token_hex(8)}})
+        EDITS.renew(collection)
 
 
 def store_entities(collection: Collection, entities: Iterable[Entity]) -> None:
@@ -243,8 +245,7 @@ def remove_entities(collection: Collection, names: Iterable[str]) -> list[str]:
 
 
 def _forget(collection: Collection, titles: list[str]) -> None:
-    for kind in ("scored", "sample"):
-        write_state(collection, kind, dict.fromkeys(titles))
+    collection.delete("progress", {"terms": {"name": titles}})
     collection.delete("hits", {"terms": {"entity": titles}})
     collection.delete("entities", {"bool": {"filter": [TRACKED, {"terms": {"title": titles}}]}})
 

@@ -17,13 +17,13 @@ from ...indexer.loading.revisions import StoredDocument
 from ...indexer.loading.stream_store import stored_of, write_tombstone
 from ...indexer.sources.subscriptions import waiting_teasers
 from ...indexer.store.collection import Collection
-from ...indexer.store.state import all_state
 from ...retrieval.candidates import IN_TIME_ORDER, during
 from ...retrieval.entities.store import edit_stamp, tracked_entities
 from ...retrieval.identity.linker import open_linker
 from ...retrieval.mentions.matcher import Matcher
 from ...retrieval.mentions.parsed_document import ParsedDocument
-from .catch_up import forget_checkpoint
+from ..updates.decisions import DECISIONS
+from .checkpoints import forget_checkpoint
 from .hits import all_of, none_of
 from .methods import METHODS, method_named
 
@@ -81,7 +81,7 @@ def _names(collection: Collection) -> list[str]:
 
 def _held(collection: Collection) -> set[str]:
     """The ids of the documents that a decided claim cites, and of teasers whose article may still come."""
-    decisions = (decision for record in all_state(collection, "claims").values() for decision in record.values())
+    decisions = (decision for record in DECISIONS.all(collection).values() for decision in record.values())
     cited = {report["document"]["id"] for decision in decisions for report in decision["reports"]}
     return cited | {teaser.document.id for teaser in waiting_teasers(collection).values()}
 

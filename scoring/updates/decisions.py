@@ -1,19 +1,26 @@
 """What users have decided about claims. A decision keeps the claim's sentences, so that later reports join it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from ...indexer.engine.client import Json
 from ...indexer.errors import BynameError
 from ...indexer.records import Document, Entity
 from ...indexer.store.collection import Collection
-from ...indexer.store.state import change_state, read_state
+from ...indexer.store.state import Records
 from .novelty import Change
 from .reports import Report
 
 STATUSES = OPEN, ACCEPTED, DISMISSED = "open", "accepted", "dismissed"
 KEPT = 50  # different sentences of one claim
-_KIND = "claims"
+
+
+class StoredDecision(TypedDict):
+    status: str
+    reports: list[Json]
+
+
+DECISIONS = Records("claims", dict[str, StoredDecision])  # for each entity, by the claim's id
 
 
 class Decision(NamedTuple):
@@ -28,9 +35,9 @@ def check_status(status: str, *others: str) -> str:
     return status
 
 
-def _records(collection: Collection, entity: Entity) -> dict[str, Json]:
+def _records(collection: Collection, entity: Entity) -> dict[str, dict[str, StoredDecision]]:
     """A decision stays under the title that the entity had at the time."""
-    return read_state(collection, _KIND, dict.fromkeys([*entity.former, entity.title]))
+    return DECISIONS.read(collection, dict.fromkeys([*entity.former, entity.title]))
 
 
 def read_decisions(collection: Collection, entity: Entity) -> list[Decision]:
@@ -46,13 +53,13 @@ def write_decision(collection: Collection, entity: Entity, id: str, status: str,
     firsts: dict[str, Report] = {}
     for report in reports:
         firsts.setdefault(report.text, report)
-    stored = {id: {"status": status, "reports": list(map(_stored, list(firsts.values())[:KEPT]))}}
+    stored = StoredDecision(status=status, reports=list(map(_stored, list(firsts.values())[:KEPT])))
     with collection.writing():
         title = next((title for title, record in _records(collection, entity).items() if id in record), entity.title)
         if status == OPEN:
-            change_state(collection, _KIND, title, lambda old: {key: old[key] for key in old if key != id})
+            DECISIONS.change(collection, lambda old: {key: one for key, one in (old or {}).items() if key != id}, title)
         else:
-            change_state(collection, _KIND, title, lambda old: old | stored)
+            DECISIONS.change(collection, lambda old: (old or {}) | {id: stored}, title)
 
 
 def _stored(report: Report) -> Json:

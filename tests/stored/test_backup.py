@@ -6,18 +6,20 @@ import numpy as np
 import pytest
 
 from byname.indexer import export_collection, import_collection
-from byname.indexer.engine.mappings import FIELDS
+from byname.indexer.engine.mappings import FIELDS, FORMAT
 from byname.indexer.errors import BynameError
 from byname.indexer.store import backup
 from byname.indexer.store.model_store import write_model
-from byname.indexer.store.state import read_state, write_state
+from byname.indexer.store.state import Records
 from byname.scoring.triples import top_persons
+
+NOTES = Records("note", dict[str, str])
 
 
 @pytest.fixture(scope="module")
 def source(module_collection, store_format_1):
     collection = store_format_1(module_collection())
-    write_state(collection, "note", {"one": {"text": "Zoë\n\u2028"}})
+    NOTES.write(collection, {"one": {"text": "Zoë\n\u2028"}})
     return collection
 
 
@@ -43,7 +45,7 @@ def test_a_collection_moves_whole_to_another_home(source, new_collection, comman
 
 @pytest.mark.parametrize("name", ["all.jsonl", "all.bz2", "all.xz"])
 def test_only_the_owner_reads_it_even_in_place_of_a_public_file(collection, tmp_path, name):
-    write_state(collection, "note", {"one": {}})
+    NOTES.write(collection, {"one": {}})
     (tmp_path / name).touch(0o644)
     export_collection(collection, tmp_path / name)
     assert (tmp_path / name).stat().st_mode & 0o777 == 0o600
@@ -68,7 +70,7 @@ def test_a_cut_or_changed_file_writes_nothing(exported, collection, tmp_path):
         (b"".join(lines[:20] + lines[21:]), "changed"),
         (whole + whole, "changed"),
         (gzip.compress(whole, 1)[:-9], "cut off"),
-        (whole.replace(b'"byname_export":2', b'"byname_export":9'), "Upgrade Byname"),
+        (whole.replace(b'"byname_export":%d' % FORMAT, b'"byname_export":99'), "Upgrade Byname"),
         (b'{"id": "1", "body": "A document"}\n', "is not a file that"),
         (b"", "is not a file that"),
     ]:
@@ -82,7 +84,7 @@ def test_an_import_that_was_cut_short_blocks_all_but_its_repeat(
     source, exported, new_collection, contents, tmp_path, monkeypatch
 ):
     target, other = new_collection(), new_collection()
-    write_state(other, "note", {"two": {}})
+    NOTES.write(other, {"two": {}})
     export_collection(other, tmp_path / "other")
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr("byname.indexer.engine.bulk.BATCH_ITEMS", 10)
@@ -95,9 +97,9 @@ def test_an_import_that_was_cut_short_blocks_all_but_its_repeat(
     import_collection(target, exported)
     assert without_the_import(contents(target)) == contents(source)
 
-    write_state(target, "note", {"one": {"text": "later"}})
+    NOTES.write(target, {"one": {"text": "later"}})
     assert import_collection(target, exported).already
-    assert read_state(target, "note", ["one"]) == {"one": {"text": "later"}}
+    assert NOTES.read(target, ["one"]) == {"one": {"text": "later"}}
     for taken, path in [(target, tmp_path / "other"), (other, exported)]:
         before = contents(taken)
         with pytest.raises(BynameError, match="not empty"):

@@ -94,7 +94,7 @@ def test_from_opml_to_a_mail(byname, collection, site, mail):
 @pytest.mark.parametrize(
     "step",
     [
-        "indexer.sources.polling:write_teasers 1",  # the feed is read, and nothing is stored
+        "indexer.sources.polling:TEASERS:write 1",  # the feed is read, and nothing is stored
         "indexer.web.articles:extract_article 1",  # the feed counts as read
         "indexer.loading.stream_writer:close_load 1",  # the document is written, and its teaser still waits
         "scoring.stream.hit_writer:HitWriter:replace 2",
@@ -106,7 +106,7 @@ def test_a_kill_loses_nothing(byname, collection, site, mail, step):
     command = [sys.executable, "-c", KILL, *step.split(), "stream", "watch", "--once", "--send", mail.url]
     killed = subprocess.run(command, env=os.environ | byname.environment, capture_output=True, text=True)
     assert (killed.returncode, mail.received) == (-9, []), killed.stderr
-    if "write_teasers" not in step:  # from then on, the item may as well have left its feed
+    if "TEASERS" not in step:  # from then on, the item may as well have left its feed
         site.feed("gazette.xml")
     list(watch_stream(collection, once=True, sender=Alerts(collection, mail.url, render)))
     assert_one_mail(mail, site)

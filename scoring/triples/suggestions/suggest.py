@@ -13,7 +13,7 @@ from ....indexer.formats.wsdm import TOP_SCORE, relation_name
 from ....indexer.knowledge.facts import Fact, find_facts
 from ....indexer.records import OTHER, PERSON
 from ....indexer.store.collection import Collection
-from ....indexer.store.state import read_state, write_state
+from ....indexer.store.state import Records
 from ....indexer.text.titles import page_title, title_key
 from ....indexer.text.tokenizer import name_key
 from ....retrieval.entities.store import entity_keys, tracked_entities
@@ -33,6 +33,7 @@ SHORTLIST = 8  # values that the scorer weighs, beside those that the text says 
 SHORT_TEXT = 10  # sentences
 LIKELY = 0.1  # the chance that a value needs, if a longer text says it only once and outside the lead
 DECISIONS = ACCEPTED, DISMISSED = "accepted", "dismissed"
+DECIDED = Records("suggestion", dict[str, str])  # for each person, the decision on each value
 _AT_ONCE = 200  # persons whose text is in memory
 
 
@@ -84,11 +85,13 @@ def suggest_facts(
         for batch in batched(persons, _AT_ONCE):
             read_persons(collection, batch)
             facts = _facts(collection, batch)
-            decisions = read_state(collection, "suggestion", (page_title(person.title) for person in batch))
+            decisions = DECIDED.read(collection, (page_title(person.title) for person in batch))
             for person in batch:
                 report.persons += 1
-                report.without_text += [person.title] * (not person.passages)
-                report.partly_read += [person.title] * person.cut
+                if not person.passages:
+                    report.without_text.append(person.title)
+                if person.cut:
+                    report.partly_read.append(person.title)
                 decided, kept = decisions.get(page_title(person.title), {}), []
                 for one in suggest_for(person, facts[person.title], vocabulary, scorer):
                     key = name_key(one.value)
@@ -118,9 +121,9 @@ def judge_suggestion(collection: Collection, name: str, value: str, decision: st
     if not persons or not (persons[0].entity or sentence_counts(collection, [title])):
         raise BynameError(f"{name!r} is no person with text. Give the name as `byname triples suggest` shows it.")
     with collection.writing(), collection.in_turn("suggestions"):
-        decided = read_state(collection, "suggestion", [page_title(title)]).get(page_title(title), {})
+        decided = DECIDED.get(collection, page_title(title)) or {}
         decided = {each: state for each, state in (decided | {key: decision}).items() if state}
-        write_state(collection, "suggestion", {page_title(title): decided or None})
+        DECIDED.write(collection, {page_title(title): decided or None})
     return title
 
 
@@ -218,7 +221,8 @@ def _outright(reading: Analysis, support: Support, chance: float) -> bool:
     stated = [number for number, worth in support.strengths.items() if worth == STATED]
     said = [number for number, worth in support.strengths.items() if worth >= LISTED]
     recent = any(reading.passages[number].source.source != WIKIPEDIA for number in stated)
-    if recent or reading.lead in said or len(stated) > (len(reading.passages) > SHORT_TEXT):
+    enough = 2 if len(reading.passages) > SHORT_TEXT else 1
+    if recent or reading.lead in said or len(stated) >= enough:
         return True
     return bool(stated or said[1:]) and chance >= LIKELY
 

@@ -17,7 +17,7 @@ from byname.indexer.engine.client import DIMENSIONS, MAX_HITS, cosine_of
 from byname.indexer.engine.mappings import FIELDS, FORMAT
 from byname.indexer.errors import BynameError, EngineError
 from byname.indexer.store.collection import Collection
-from byname.indexer.store.state import change_state
+from byname.indexer.store.state import Records
 
 MANY = MAX_HITS + 500
 VECTORS = np.random.default_rng(0).normal(size=(300, DIMENSIONS)).astype(np.float32) * 3
@@ -181,7 +181,7 @@ def test_serverless_takes_every_index_whatever_version_it_reports(engine, new_co
 
 def test_conditional_writes_and_prefixes(filled):
     for expected in (1, 2):
-        assert change_state(filled, "test", "n", lambda old: {"n": old.get("n", 0) + 1}) == {"n": expected}
+        assert Records("test", int).change(filled, lambda old: (old or 0) + 1) == expected
     assert filled.engine.count(filled.index("stream"), {"prefix": {"id": "0001"}}) == 10
 
 

@@ -20,8 +20,8 @@ from byname.indexer.loading.stream import document_of
 from byname.indexer.records import NEUTRAL, Document
 from byname.indexer.sources import polling as source_polling
 from byname.indexer.sources.items import bears_out
-from byname.indexer.sources.subscriptions import read_pauses, waiting_teasers
-from byname.indexer.store.state import write_state
+from byname.indexer.sources.subscriptions import PAUSES, waiting_teasers
+from byname.indexer.store.state import Records
 from byname.indexer.web import articles
 from byname.indexer.web.extraction import Article
 from byname.retrieval.entities.add import add_entities
@@ -225,7 +225,7 @@ def test_a_pause_that_a_site_asks_for_outlives_a_run(collection, site, clock):
     site.feed("a.xml", item("a:2", "Snow", site.page("two", "Snow", "Mara Quill got cold.")))
     assert look(collection) == [] and site.asked("/two") == 0
     clock[0] += 601
-    assert len(look(collection)) == 2 and read_pauses(collection) == {}
+    assert len(look(collection)) == 2 and PAUSES.all(collection) == {}
 
 
 def test_a_page_that_is_missing_for_hours_is_still_read(collection, site, clock):
@@ -241,7 +241,7 @@ def test_a_teaser_that_release_0_2_left_waiting_is_fetched(collection, site):
     document = Document("a:1", NINE, "Rain", url=site.page("one", "Rain", "Mara Quill got wet."))
     (source,) = source_polling.subscriptions(collection)
     key = source_polling.Teaser(source, document).key
-    write_state(collection, "teaser", {key: {"source": source, "document": list(document), "tries": 0, "due": 0}})
+    Records("teaser", dict).write(collection, {key: {"source": source, "document": list(document), "tries": 0, "due": 0}})
     assert len(look(collection)) == 1 and waiting_teasers(collection) == {}
 
 
