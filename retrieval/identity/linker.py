@@ -78,10 +78,6 @@ class Linker:
         """Changes with all that the target's links depend on, but for what it has learned."""
         return key_id(target.entity.digest, *(other.target.entity.digest for other in self.bearers[target].namesakes))
 
-    def learned(self, target: Target) -> list[Learned]:
-        """What the target's links depend on from some hour on."""
-        return target.learned
-
     def blueprint(self, targets: Sequence[Target]) -> Blueprint:
         def light(target: Target) -> Entity:
             return replace(target.entity, profile="", linked=[], cited=[], detailed=False)

@@ -17,7 +17,7 @@ from ...indexer.engine.client import Json
 from ...indexer.errors import EngineError
 from ...indexer.loading.loads import Position, current_position
 from ...indexer.store.collection import Collection, key_id
-from ...indexer.store.state import read_state, write_state
+from ...indexer.store.state import Progress
 from ..candidates import scan_names
 from ..documents import revised_ids
 from ..mentions.parsed_document import ParsedDocument
@@ -39,6 +39,16 @@ class Observed(NamedTuple):
     time: int
     id: str
     signs: Signs
+
+
+class SampleNote(NamedTuple):
+    position: Position
+    signature: str = ""
+    observed: Sequence[Observed] = ()
+    apart: bool = False  # whether it was stored without the samples of the other entities
+
+
+SAMPLES = Progress("sample", SampleNote)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -85,20 +95,19 @@ def samples(
 ) -> dict[Target, list[Observed]]:
     """Each target's sample, in order of time. With `everyone`, the targets are all that the collection tracks."""
     now = current_position(collection)
-    stored = read_state(collection, "sample", [_EVERYONE, *(target.entity.title for target in targets)])
-    common = Position.of(stored[_EVERYONE]["position"]) if _EVERYONE in stored else Position()
+    stored = SAMPLES.read(collection, [_EVERYONE, *(target.entity.title for target in targets)])
+    common = stored[_EVERYONE].position if _EVERYONE in stored else Position()
     found: dict[Target, _Sample] = {}
     behind: dict[Position, list[Target]] = defaultdict(list)
     afresh: list[Target] = []
     for target in targets:
-        record = stored.get(target.entity.title, {})
-        if record.get("signature") != _signature(target):
+        record = stored.get(target.entity.title)
+        if not record or record.signature != _signature(target):
             afresh.append(target)
             continue
-        observed = record.pop("observed")
-        found[target] = _Sample([Observed(time, id, tuple(map(tuple, signs))) for time, id, signs in observed])
+        found[target] = _Sample(record.observed)
         # A sample that was stored on its own may have overwritten a later one, so it speaks only for itself.
-        position = max(Position.of(record["position"]), Position() if record.get("alone") else common)
+        position = max(record.position, Position() if record.apart else common)
         if not position.covers(now):
             behind[position].append(target)
     if not behind and not afresh:
@@ -117,18 +126,12 @@ def samples(
     found |= {target: _Sample() for target in afresh}
     _extend(collection, {target: found[target] for target in afresh}, [], observe)
     ordered = {target: found[target].in_order() for target in targets}
-    alone = (target for target in targets if everyone and stored.get(target.entity.title, {}).get("alone"))
-    changed = {*afresh, *alone, *advanced, *(target for target in targets if found[target].changed)}
-    records: dict[str, Json | None] = {
-        target.entity.title: {
-            "signature": _signature(target), "position": list(now), "alone": not everyone,
-            "observed": list(map(tuple, ordered[target])),
-        }
-        for target in changed
-    }  # fmt: skip
+    apart = (each for each in targets if everyone and each.entity.title in stored and stored[each.entity.title].apart)
+    changed = {*afresh, *apart, *advanced, *(target for target in targets if found[target].changed)}
+    records = {each.entity.title: SampleNote(now, _signature(each), ordered[each], not everyone) for each in changed}
     with suppress(EngineError):  # a reader without the right to write gets the same answer, only slower
-        write_state(collection, "sample", records)
-        write_state(collection, "sample", {_EVERYONE: {"position": list(now)}} if everyone else {})
+        SAMPLES.write(collection, records)
+        SAMPLES.write(collection, {_EVERYONE: SampleNote(now)} if everyone else {})
     return ordered
 
 

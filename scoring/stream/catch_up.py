@@ -5,168 +5,126 @@ has learned something, from the hour on which that counts. The result equals a f
 """
 
 import logging
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from ...indexer._util import batched
-from ...indexer.engine.client import Json
 from ...indexer.engine.mappings import TRACKED
 from ...indexer.formats.times import DAY, HOUR, from_iso
-from ...indexer.loading.loads import Position, current_position
-from ...indexer.loading.stream import document_of
-from ...indexer.records import Entity
-from ...indexer.settings import Settings
-from ...indexer.store.collection import Collection, key_id
-from ...indexer.store.model_store import model_version
-from ...indexer.store.state import read_state, write_state
+from ...indexer.loading.loads import Position
+from ...indexer.loading.stream_store import document_of
+from ...indexer.store.collection import Collection
 from ...indexer.text.titles import title_key
-from ...indexer.workers import Workers, cores, few_collections
+from ...indexer.workers import few_collections
 from ...retrieval.candidates import IN_TIME_ORDER
 from ...retrieval.documents import TEXT_FIELDS, revised_ids
-from ...retrieval.entities.store import edit_stamp, namesake_key, tracked_entities
+from ...retrieval.entities.store import tracked_entities
 from ...retrieval.mentions.matcher import Matcher
 from ...retrieval.mentions.parsed_document import ParsedDocument
 from ...retrieval.mentions.target import Target
-from .hit_writer import HitWriter
+from .checkpoints import (
+    CHECKPOINT,
+    SCORED,
+    Basis,
+    Checkpoint,
+    bases,
+    forget_checkpoint,
+    read_checkpoints,
+    save_checkpoint,
+)
+from .hit_writer import CHUNK, HitWriter
 from .hits import Hit, ScoredHit, scan_hits
-from .methods import Method, method_named, model_name
-from .replay import MOST_SHARED, Replay
+from .methods import DEFAULT, METHODS, Method, method_named
+from .replay import Replay
 
-RULES = "2"  # raise it when a release scores differently, and stored hits are made again
 AT_ONCE = 20_000  # hits of new documents
 FEW = 200  # new documents, which are read first to see whom they name
-LEAST_SHARE = 1000  # entities, for a process to be worth its reading of their documents
+MIXED = (
+    "The stored hits come from another model or a partial run. They were kept, and only missing ones were added."
+    " `byname stream run` scores them all again."
+)
 
 log = logging.getLogger("byname")
 
 
-class Checkpoint(NamedTuple):
-    """What the hits are up to date with. Take it before reading any of that."""
-
-    model: str
-    edits: str
-    position: Position
-
-    @classmethod
-    def now(cls, collection: Collection, method: Method) -> "Checkpoint":
-        model = key_id(RULES, method.name, model_version(collection, model_name(method)) or "")
-        return cls(model, edit_stamp(collection), current_position(collection))
-
-    @classmethod
-    def last(cls, collection: Collection) -> "Checkpoint | None":
-        stored = read_state(collection, "checkpoint", [""]).get("")
-        return cls(stored["model"], stored["edits"], Position.of(stored["position"])) if stored else None
-
-    def adds_nothing_to(self, last: "Checkpoint | None") -> bool:
-        return last is not None and last[:2] == self[:2] and last.position.covers(self.position)
-
-    def save(self, replay: Replay, targets: Iterable[Target]) -> None:
-        """Note that all hits are up to date, after these targets were scored again."""
-        _note_scored(replay, targets)
-        _write_checkpoint(replay.collection, self)
-
-
-def _note_scored(replay: Replay, targets: Iterable[Target]) -> None:
-    write_state(replay.collection, "scored", {each.entity.title: _basis(replay, each) for each in targets})
-
-
-def _write_checkpoint(collection: Collection, checkpoint: Checkpoint | None) -> None:
-    record = checkpoint._asdict() | {"position": list(checkpoint.position)} if checkpoint else None
-    write_state(collection, "checkpoint", {"": record})
-
-
-def forget_checkpoint(collection: Collection) -> None:
-    _write_checkpoint(collection, None)
-
-
-@contextmanager
-def running(replay: Replay, now: Checkpoint, whole: bool) -> Iterator[None]:
-    """Around a run: note which hits it makes differently. With `whole`, it leaves out no class of hit."""
-    collection, last = replay.collection, Checkpoint.last(replay.collection)
-
-    def note_differences() -> None:
-        if last is None or last.model != now.model or not whole:
-            return forget_checkpoint(collection)
-        targets = replay.linker.targets
-        before = read_state(collection, "scored", _titles(targets))
-        changed = _titles(each for each in targets if before.get(each.entity.title) != _basis(replay, each))
-        # Once the run has moved a revised document's hit, nothing tells which stories it has left.
-        revised = (hit.entity for hit in _hits_of_revised(collection, last.position, _titles(targets)))
-        write_state(collection, "scored", dict.fromkeys([*changed, *revised]))
-        _write_checkpoint(collection, last)
-
-    note_differences()
-    yield
-    if Checkpoint.last(collection) not in (None, last):  # a watch has stored hits, which the run may have undone
-        note_differences()
-
-
-def _basis(replay: Replay, target: Target) -> Json:
-    return {
-        "signature": replay.linker.signature(target),
-        "learned": list(map(list, replay.linker.learned(target))),
-        "names": [variant.name for variant in target.variants],
-    }
-
-
-@few_collections()
 def update_hits(collection: Collection, method: str | None = None) -> None:
     """Make the stored hits what a full run would store now."""
     chosen = method_named(method)
-    if Checkpoint.now(collection, chosen).adds_nothing_to(Checkpoint.last(collection)):
+    with _scoring(collection):
+        now, last = read_checkpoints(collection, chosen)
+        _catch_up(collection, chosen, now, last)
+
+
+def update_or_fill_in(collection: Collection) -> list[str]:
+    """Update the hits for a command that only reads them, and so must not undo a user's run.
+
+    Where updating would replace them all, it only adds those that are missing, and returns a note that says so.
+    """
+    collection.refresh("hits")
+    counts = dict(collection.engine.buckets(collection.index("hits"), {"terms": {"field": "method"}}))
+    used = sorted(counts.keys() - {""}, key=lambda name: (-counts[name], name))
+    method = method_named(next((name for name in used if name in METHODS), None))
+    with _scoring(collection):
+        now, last = read_checkpoints(collection, method)
+        same_model = last.model == now.model and not last.mixed if last else used == [DEFAULT]
+        now = now._replace(mixed=bool(used) and not same_model)
+        _catch_up(collection, method, now, last)
+    return [MIXED] if now.mixed else []
+
+
+@contextmanager
+def _scoring(collection: Collection) -> Iterator[None]:
+    """In turn, or one watch could delete the hits of documents that only the other has seen."""
+    with few_collections(), collection.writing(), collection.in_turn("scoring", seconds=7 * DAY):
+        yield
+
+
+def _catch_up(collection: Collection, method: Method, now: Checkpoint, last: Checkpoint | None) -> None:
+    if last and (last.model, last.mixed) != (now.model, now.mixed):
+        forget_checkpoint(collection)
+        last = None
+    if now.adds_nothing_to(last):
         return
-    # In turn, or one watch could delete the hits of documents that only the other has seen.
-    with collection.writing(), collection.in_turn("scoring", seconds=7 * DAY):
-        now, last = Checkpoint.now(collection, chosen), Checkpoint.last(collection)
-        if now.adds_nothing_to(last):
-            return
-        # With a history, every document counts for every entity.
-        named = _named(collection, last.position) if last and last[:2] == now[:2] and not chosen.history else None
-        entities = tracked_entities(collection, None if named is None else map(title_key, named), profiles=False)
-        if not entities:
-            if named is None:
-                log.warning("No entity is tracked, so nothing is scored. Add one with `byname entities add NAME`.")
-            return _write_checkpoint(collection, now)
-        if not last or last.model != now.model:
-            forget_checkpoint(collection)
-            last = None
-        own, *others = _shares(entities)
-        with Workers(start_after=0, most=len(others)) as workers:
-            settings = collection.settings
-            results = [workers.start(_update_elsewhere, settings, chosen.name, share, last, now) for share in others]
-            _update(Replay(collection, chosen, own, named is None and not others, alone=bool(others)), last, now)
-            for result in results:
-                result()
-        _write_checkpoint(collection, now)
+    # With a history, every document counts for every entity.
+    since = last.position if last and last.edits == now.edits and not method.history else None
+    named = _named(collection, since) if since else None
+    entities = tracked_entities(collection, None if named is None else map(title_key, named), profiles=False)
+    if not entities:
+        if named is None:
+            log.warning("No entity is tracked, so nothing is scored. Add one with `byname entities add NAME`.")
+        return save_checkpoint(collection, now, {})
+    replay, writer = Replay(collection, method, entities, everyone=named is None), HitWriter(collection)
+    targets = replay.linker.targets
+    if now.mixed:
+        _score_missing(replay, writer, since)
+    elif last:
+        targets = _score_changes(replay, writer, last, now)
+    else:
+        _score_from(replay, writer, targets, None)
+    save_checkpoint(collection, now, bases(replay.linker, targets))
 
 
-def _shares(entities: list[Entity]) -> list[list[Entity]]:
-    """Many entities are divided among the cores. Those of one surname stay together, since they share their work."""
-    if len(entities) <= MOST_SHARED:
-        return [entities]
-    families: dict[str, list[Entity]] = defaultdict(list)
-    for entity in entities:
-        families[namesake_key(entity).rpartition(" ")[2]].append(entity)
-    shares: list[list[Entity]] = [[] for _ in range(min(cores(), len(entities) // LEAST_SHARE))]
-    for family in sorted(families.values(), key=len, reverse=True):
-        min(shares, key=len).extend(family)
-    return [share for share in shares if share]
+@contextmanager
+def running(replay: Replay, now: Checkpoint, last: Checkpoint | None, whole: bool) -> Iterator[None]:
+    """Around a run: forget the notes that it makes untrue. With `whole`, it leaves out no class of hit."""
+    collection = replay.collection
 
+    def forget() -> None:
+        if last is None or last.model != now.model or last.mixed or not whole:
+            return forget_checkpoint(collection)
+        current = bases(replay.linker, replay.linker.targets)
+        before = SCORED.read(collection, current)
+        changed = [title for title, basis in current.items() if before.get(title) != basis]
+        # A revised document may have left a story. The run overwrites its old hit, so look for that first.
+        revised = (hit.entity for hit in _hits_of_revised(collection, last.position, list(current)))
+        SCORED.write(collection, dict.fromkeys([*changed, *revised]))
+        CHECKPOINT.write(collection, {"": last})
 
-def _update_elsewhere(
-    settings: Settings, method: str, entities: list[Entity], last: Checkpoint | None, now: Checkpoint
-) -> None:
-    _update(Replay(Collection(**vars(settings)), method_named(method), entities, alone=True), last, now)
-
-
-def _update(replay: Replay, last: Checkpoint | None, now: Checkpoint) -> None:
-    """Score the replay's entities: what has changed since the `last` checkpoint of this model, or else everything."""
-    if last:
-        return _note_scored(replay, _score_changes(replay, last, now))
-    _score_from(replay, HitWriter(replay.collection), replay.linker.targets, None)
-    _note_scored(replay, replay.linker.targets)
+    forget()
+    yield
+    if CHECKPOINT.get(collection) not in (None, last):  # a watch has stored hits, which the run may have undone
+        forget()
 
 
 def _named(collection: Collection, position: Position) -> set[str] | None:
@@ -178,32 +136,41 @@ def _named(collection: Collection, position: Position) -> set[str] | None:
         return None
     tracked = collection.engine.buckets(collection.index("entities"), {"terms": {"field": "title"}}, TRACKED)
     titles = [title for title, _ in tracked]
-    scored = read_state(collection, "scored", titles)
-    names = [(title, name) for title, basis in scored.items() for name in basis.get("names", ())]
+    scored = SCORED.read(collection, titles)
+    names = [(title, name) for title, basis in scored.items() for name in basis.names]
     matcher = Matcher([name for _, name in names])
     named = {names[each.name][0] for record in records for each in matcher.find(ParsedDocument(document_of(record)))}
-    return named | {title for title in titles if "names" not in scored.get(title, ())}
+    return named | (set(titles) - scored.keys())
 
 
-def _score_changes(replay: Replay, last: Checkpoint, now: Checkpoint) -> list[Target]:
+def _score_changes(replay: Replay, writer: HitWriter, last: Checkpoint, now: Checkpoint) -> list[Target]:
     """Score what has changed under one model, and give the targets whose basis has."""
-    collection, targets, writer = replay.collection, replay.linker.targets, HitWriter(replay.collection)
-    before = read_state(collection, "scored", _titles(targets))
+    collection, targets = replay.collection, replay.linker.targets
+    before, current = SCORED.read(collection, _titles(targets)), bases(replay.linker, targets)
     anew: list[Target] = []
     relearned: dict[Target, int] = {}
     for target in targets:
-        old, new = before.get(target.entity.title, {}), _basis(replay, target)
-        if old.get("signature") != new["signature"]:
+        old, new = before.get(target.entity.title, Basis("", [], [])), current[target.entity.title]
+        if old.signature != new.signature:
             anew.append(target)
-        elif differing := set(map(tuple, old["learned"])) ^ set(map(tuple, new["learned"])):
-            relearned[target] = min(hour for *_, hour in differing) * HOUR
+        elif differing := set(old.learned) ^ set(new.learned):
+            relearned[target] = min(each.hour for each in differing) * HOUR
     # If this is killed, their hits are neither the old ones nor the new.
-    write_state(collection, "scored", dict.fromkeys(_titles((*anew, *relearned))))
+    SCORED.write(collection, dict.fromkeys(_titles((*anew, *relearned))))
     _score_from(replay, writer, anew, None)
     if not last.position.covers(now.position):
         _score_loads(replay, writer, list(set(targets) - set(anew)), last.position)
     _score_from(replay, writer, list(relearned), min(relearned.values(), default=None))
     return [*anew, *relearned]
+
+
+def _score_missing(replay: Replay, writer: HitWriter, since: Position | None) -> None:
+    def missing() -> Iterator[ScoredHit]:
+        for batch in batched(replay.hits(writer.ratings, filters=[since.later()] if since else []), CHUNK):
+            present = replay.collection.get("hits", [each.hit.key for each in batch])
+            yield from (each for each in batch if each.hit.key not in present)
+
+    deque(writer.replace(_titles(replay.linker.targets), missing(), None, None, lambda hit: False), 0)
 
 
 def _titles(targets: Iterable[Target]) -> list[str]:

@@ -28,9 +28,8 @@ from .hits import ScoredHit
 from .methods import Method, Model, Pair, model_name
 from .pairs import Job, described, judged, score_batch
 
-ALONE = 3000  # so many candidates take about as long as the start of the workers
+START_AFTER = 3000  # so many candidates take about as long as the start of the workers
 SHARE = 500  # candidates that a worker takes at once
-MOST_SHARED = 2000  # entities. Every worker would hold all their profiles.
 
 
 def require_entities(collection: Collection) -> None:
@@ -48,10 +47,7 @@ def model_in_use(collection: Collection, method: Method) -> Model:
 
 
 class Replay:
-    """A method, ready to score some entities. With `everyone`, they are all that the collection tracks.
-
-    One that is `alone` starts no workers.
-    """
+    """A method, ready to score some entities. With `everyone`, they are all that the collection tracks."""
 
     def __init__(
         self,
@@ -59,10 +55,9 @@ class Replay:
         method: Method,
         entities: Sequence[Entity],
         everyone: bool = False,
-        alone: bool = False,
     ) -> None:
         collection.refresh("stream")  # a load that was killed has not
-        self.collection, self.method, self._alone = collection, method, alone
+        self.collection, self.method = collection, method
         self.linker = method.linker(collection, entities, everyone)
         self.skipped = Counter[str]()  # pairs that are no hit, by the reason
 
@@ -94,9 +89,9 @@ class Replay:
         collection, method = self.collection, self.method
         stored = read_model(collection, model_name(method))
         candidates = self._candidates(targets, since, until, filters)
-        alone = None if self._alone or method.history or len(targets) > MOST_SHARED or cores() < 2 else ALONE
+        own = None if method.history or cores() < 2 else START_AFTER
         pairs = described(
-            self.linker, method.describer(collection), islice(candidates, alone), set(targets), since, self.skipped
+            self.linker, method.describer(collection), islice(candidates, own), set(targets), since, self.skipped
         )
         yield from judged(pairs, method.model(stored), method.name, yes)
         if (first := next(candidates, None)) is None:

@@ -13,7 +13,8 @@ from ...indexer.records import CLASSES, Assertion
 from ...indexer.settings import WHOLE, Part
 from ...indexer.store.collection import Collection
 from ...indexer.workers import few_collections
-from .catch_up import Checkpoint, running
+from .catch_up import running
+from .checkpoints import bases, read_checkpoints, save_checkpoint
 from .hit_writer import HitWriter
 from .methods import method_named
 from .replay import Replay, entities_to_score, model_in_use
@@ -49,7 +50,7 @@ def run_stream(
         raise BynameError(f"There is no scoring {scoring!r}. Choose all or yes.")
     if start is not None and end is not None and start >= end:
         raise BynameError("The period is empty: --since must come before --until.")
-    now = Checkpoint.now(collection, chosen)
+    now, last = read_checkpoints(collection, chosen)
     everyone = entities_to_score(collection)
     entities = [entity for entity in everyone if part.owns(crc32(entity.title.encode()))]
     target_ids = {entity.title: entity.target_id or entity.title.replace(" ", "_") for entity in entities}
@@ -66,7 +67,7 @@ def run_stream(
                 report.doubtful += hit.doubtful
                 yield Assertion(hit.id, target_ids[hit.entity], hit.confidence, hit.rating), hit.time
 
-        with running(replay, now, scoring == "all"):
+        with running(replay, now, last, scoring == "all"):
             if output:
                 extended = any("://" in entity.target_id for entity in everyone)
                 manual = any(entity in target_ids for _, entity in writer.ratings.by_pair)
@@ -76,6 +77,6 @@ def run_stream(
             else:
                 report.hits = sum(1 for _ in rows())
         if (start, end, scoring, part) == (None, None, "all", WHOLE):
-            now.save(replay, replay.linker.targets)
+            save_checkpoint(collection, now, bases(replay.linker, replay.linker.targets))
     report.skipped = +replay.skipped
     return report

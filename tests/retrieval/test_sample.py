@@ -2,7 +2,6 @@
 
 from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
-from byname.indexer.store.state import read_state, write_state
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.identity import sample
 from byname.retrieval.mentions.target import Target
@@ -32,8 +31,8 @@ def test_a_slow_search_that_overwrites_a_later_sample_loses_nothing(collection):
     targets = list(map(Target, add_entities(collection, NAMES[0], title_only=True).entities))
     publish(collection, 0)
     sampled(collection, targets)
-    late = read_state(collection, "sample", NAMES)
+    late = sample.SAMPLES.read(collection, NAMES)
     publish(collection, 1)
     sampled(collection, targets, everyone=True)
-    write_state(collection, "sample", late)
+    sample.SAMPLES.write(collection, late)
     assert sampled(collection, targets, everyone=True) == [["0", "1"]]

@@ -15,7 +15,7 @@ from byname.retrieval.entities.store import edit_entity
 from byname.retrieval.identity.linker import Linker
 from byname.retrieval.searching import search
 from byname.scoring.reading.dossiers import dossier
-from byname.scoring.stream import catch_up, judge_hit, read_hits, replay, update_hits
+from byname.scoring.stream import judge_hit, read_hits, replay
 from byname.scoring.stream.measures import evaluate
 from byname.scoring.stream.run import run_stream
 from byname.scoring.stream.train import train_stream
@@ -152,24 +152,10 @@ def test_hits_keep_their_offsets_and_can_be_sorted_and_paged(collection, sample,
 def test_worker_processes_give_the_hits_of_one_process(collection, sample, documents, monkeypatch):
     alone = run_stream(filled(collection, sample, documents))
     expected, shared, start = list(read_hits(collection)), [], replay.Workers.start
-    for name, value in {"ALONE": 20, "SHARE": 50, "cores": lambda: 2}.items():
+    for name, value in {"START_AFTER": 20, "SHARE": 50, "cores": lambda: 2}.items():
         monkeypatch.setattr(replay, name, value)
     monkeypatch.setattr(replay.Workers, "start", lambda *given: shared.append(1) or start(*given))
     assert run_stream(collection) == alone and list(read_hits(collection)) == expected and len(shared) > 2
-
-
-def test_entities_that_are_divided_among_processes_get_the_hits_of_one_run(collection, sample, documents, monkeypatch):
-    for name, value in {"MOST_SHARED": 1, "LEAST_SHARE": 1, "FEW": 5, "cores": lambda: 2}.items():
-        monkeypatch.setattr(catch_up, name, value)
-    shared, start = [], replay.Workers.start
-    monkeypatch.setattr(replay.Workers, "start", lambda *given: shared.append(1) or start(*given))
-    update_hits(filled(collection, sample, documents[::2]))
-    index_documents(collection, documents[1::2])
-    update_hits(collection)
-    divided = list(read_hits(collection))
-    assert len(shared) == 2
-    run_stream(collection)
-    assert list(read_hits(collection)) == divided
 
 
 def test_profiles_that_are_condensed_give_the_same_hits(collection, sample, documents, monkeypatch):
