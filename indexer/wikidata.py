@@ -42,18 +42,12 @@ _FIRST_CODES = {
 # rest are told by properties that only one kind has. The first line that fits decides.
 _CLASSES = (
     (PERSON, HUMAN),
-    (
-        PLACE,
-        "Q6256 Q3624078 Q35657 Q515 Q486972 Q5107",
-    ),  # country, sovereign state, US state, city, settlement, continent
-    (
-        ORGANISATION,
-        "Q43229 Q4830453 Q783794 Q891723 Q6881511",
-    ),  # organization, business, company, public one, enterprise
-    (
-        ORGANISATION,
-        "Q484652 Q245065 Q327333 Q7278 Q163740",
-    ),  # international, intergovernmental, agency, party, nonprofit
+    # country, sovereign state, US state, city, settlement, continent
+    (PLACE, "Q6256 Q3624078 Q35657 Q515 Q486972 Q5107"),
+    # organization, business, company, public one, enterprise
+    (ORGANISATION, "Q43229 Q4830453 Q783794 Q891723 Q6881511"),
+    # international, intergovernmental, agency, party, nonprofit
+    (ORGANISATION, "Q484652 Q245065 Q327333 Q7278 Q163740"),
     (ORGANISATION, "Q476028 Q847017 Q215380 Q3918 Q11032"),  # football club, sports club, band, university, newspaper
     (OTHER, "Q11424 Q5398426 Q7725634 Q482994 Q7889 Q95074"),  # film, series, literary work, album, game, character
 )

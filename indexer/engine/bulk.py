@@ -2,7 +2,6 @@
 
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
-from types import TracebackType
 from typing import Self
 
 import orjson
@@ -34,7 +33,7 @@ class Bulk:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, error: object, trace: TracebackType | None) -> None:
+    def __exit__(self, kind: object, *details: object) -> None:
         try:
             if kind is None:
                 self.flush()
@@ -43,23 +42,23 @@ class Bulk:
             self._pool.shutdown(wait=False, cancel_futures=True)
 
     def index(self, index: str, id: str, record: Json) -> None:
-        self._add(id, orjson.dumps({"index": {"_index": index, "_id": id}}, option=_OPTIONS), record)
+        self._add("index", index, id, record)
 
     def create(self, index: str, id: str, record: Json) -> None:
         """Write a record unless its id is taken. Then it joins `conflicts`."""
-        self._add(id, orjson.dumps({"create": {"_index": index, "_id": id}}, option=_OPTIONS), record)
+        self._add("create", index, id, record)
 
     def update(self, index: str, id: str, fields: Json, upsert: bool = False) -> None:
         """Change some fields. A record that does not exist is made if `upsert`, and else passed over."""
-        action = orjson.dumps({"update": {"_index": index, "_id": id, "retry_on_conflict": 5}}, option=_OPTIONS)
-        self._add(id, action, {"doc": fields, "doc_as_upsert": upsert})
+        self._add("update", index, id, {"doc": fields, "doc_as_upsert": upsert}, retry_on_conflict=5)
 
     def delete(self, index: str, id: str) -> None:
-        self._add(id, orjson.dumps({"delete": {"_index": index, "_id": id}}, option=_OPTIONS), None)
+        self._add("delete", index, id, None)
 
-    def _add(self, id: str, action: bytes, record: Json | None) -> None:
+    def _add(self, verb: str, index: str, id: str, record: Json | None, **options: int) -> None:
         if id in self._ids:  # a rejected first write must not be sent again after the second
             self._dispatch()
+        action = orjson.dumps({verb: {"_index": index, "_id": id, **options}}, option=_OPTIONS)
         item = action + orjson.dumps(record, option=_OPTIONS) if record is not None else action
         self._items.append(item)
         self._ids.add(id)

@@ -23,18 +23,16 @@ _NAMES = {
     "author": "author authors byline creator dccreator writer",
 }
 _KNOWN = {name: (part, rank) for part, names in _NAMES.items() for rank, name in enumerate(names.split())}
-_OF_STORY = (
-    r"(?:article|story|news|post|page|doc|document|item|entry|tweet|web|full|main|short|clean|cleaned|raw|plain)"
-)
+_PREFIX = r"(?:article|story|news|post|page|doc|document|item|entry|tweet|web|full|main|short|clean|cleaned|raw|plain)"
 _PATTERNS = {
-    "time": rf"(?:{_OF_STORY}|first)?(?:date|time|timestamp|pub|publish|published|publication|publishing|posted"
+    "time": rf"(?:{_PREFIX}|first)?(?:date|time|timestamp|pub|publish|published|publication|publishing|posted"
     r"|created|creation|release|released|issued|of|at|on|utc|gmt|iso)+",
-    "title": rf"{_OF_STORY}*(?:title|headline)(?:text|html)?",
-    "body": rf"(?:{_OF_STORY}|body|content|text|html)*(?:body|content|contents|text|html|article|story)(?:plain|raw)?",
-    "summary": rf"(?:{_OF_STORY}|meta)*(?:summary|description|desc|abstract|excerpt|snippet)(?:text|html)?",
-    "source": rf"{_OF_STORY}*source",
-    "url": rf"{_OF_STORY}+(?:url|link)",
-    "author": rf"{_OF_STORY}+authors?",
+    "title": rf"{_PREFIX}*(?:title|headline)(?:text|html)?",
+    "body": rf"(?:{_PREFIX}|body|content|text|html)*(?:body|content|contents|text|html|article|story)(?:plain|raw)?",
+    "summary": rf"(?:{_PREFIX}|meta)*(?:summary|description|desc|abstract|excerpt|snippet)(?:text|html)?",
+    "source": rf"{_PREFIX}*source",
+    "url": rf"{_PREFIX}+(?:url|link)",
+    "author": rf"{_PREFIX}+authors?",
 }
 # Steps of a dotted key that only wrap a value, as in `fields.bodyText` or `title.rendered`.
 _AROUND = {"fields", "attributes", "properties", "data", "row", "metadata", "meta", "embedded", "article", "document"}

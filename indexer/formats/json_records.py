@@ -7,7 +7,7 @@ from typing import Any
 
 from .headings import Columns, keys_by_part
 
-Record = dict[str, str]
+FlatRecord = dict[str, str]
 FEED_ADDRESS = "@feed_url"  # a key that only the items of a JSON Feed have
 
 # Not strict, because real exports hold NaN and raw tabs.
@@ -18,7 +18,7 @@ _DEPTH = 4
 _NESTING = {dict, list}
 
 
-def records_in(value: Any, columns: Columns) -> Iterator[Record]:
+def records_in(value: Any, columns: Columns) -> Iterator[FlatRecord]:
     """What is no object is an empty record."""
     if isinstance(value, dict) and _NESTING.isdisjoint(map(type, value.values())):  # as most lines are
         yield _flat(value)
@@ -46,22 +46,22 @@ def _unwrapped(value: Any, columns: Columns, depth: int) -> list[Any] | None:
     if not inner:
         return None
 
-    def is_story(value: Any) -> bool:
+    def is_document(value: Any) -> bool:
         keys = keys_by_part(tuple(_flat(value)) if isinstance(value, dict) else (), columns)
         return bool(keys["time"] + keys["changed"] and keys["title"] + keys["body"] + keys["summary"])
 
-    if story := is_story(value):  # its comments and related stories are not the stream
+    if is_one := is_document(value):  # its comments and related articles are not the stream
         has_body = keys_by_part(tuple(_flat(value)), columns)["body"]
         inner = {key: each for key, each in inner.items() if key in _LISTS and each and not has_body}
-    elif len(inner) == len(value) and all(map(is_story, inner.values())):  # records by their ids
+    elif len(inner) == len(value) and all(map(is_document, inner.values())):  # records by their ids
         return list(inner.values())
     found = {
         key: records for key, each in inner.items() if (records := _unwrapped(each, columns, depth - 1)) is not None
     }
-    lists = [records for records in found.values() if any(map(is_story, records))]
+    lists = [records for records in found.values() if any(map(is_document, records))]
     if lists:
         return [record for records in lists for record in records]
-    if story:
+    if is_one:
         return None
     known = (
         records for key, records in found.items() if key in _LISTS and all(isinstance(each, dict) for each in records)
@@ -69,9 +69,9 @@ def _unwrapped(value: Any, columns: Columns, depth: int) -> list[Any] | None:
     return next(known, None)
 
 
-def _flat(record: dict[str, Any], prefix: str = "", depth: int = _DEPTH) -> Record:
+def _flat(record: dict[str, Any], prefix: str = "", depth: int = _DEPTH) -> FlatRecord:
     """With dotted keys. The values of a list are joined as paragraphs."""
-    flat: Record = {}
+    flat: FlatRecord = {}
     for key, value in record.items():
         if isinstance(value, str):
             # An export that cuts its texts may leave half an emoji.

@@ -14,7 +14,7 @@ from .headings import find_key, keys_by_part, part_of
 from .html import plain_text
 from .ids import feed_item_id, row_id
 from .items import ORDER_MEND, Warnings, absolute, feed_time, joined
-from .json_records import DECODER, FEED_ADDRESS, Record, records_in
+from .json_records import DECODER, FEED_ADDRESS, FlatRecord, records_in
 from .options import FIELDS, ReadOptions
 from .tables import Layout, Row, heading, read_cells
 from .times import AmbiguousDate, FileDates, TimeError, stream_id_time
@@ -25,7 +25,7 @@ _CLOCK = re.compile(r"\d\d?(?::\d\d(?::\d\d(?:\.\d+)?)?|(?= ?[AP]\.?M))(?:[ A-Z+
 _NULLS = {"", "none", "null", "nan", "nat", "n/a"}
 _GAP = re.compile(r"(?>(?:\s++|(?:#|//|```).*)*)(?=\S)")  # passes over comments too
 
-Rows = Iterator[Row[Record]]
+Rows = Iterator[Row[FlatRecord]]
 
 
 def read_json_documents(path: PathLike, options: ReadOptions, start: int = 0) -> Iterator[Document | Skipped]:
@@ -107,7 +107,7 @@ def _documents(
 
 
 def _document(
-    record: Record, keys: dict[str, list[str]], dates: FileDates, warn: Warnings, address: str
+    record: FlatRecord, keys: dict[str, list[str]], dates: FileDates, warn: Warnings, address: str
 ) -> Document | Skipped:
     def first(part: str) -> str:
         for key in keys[part]:
@@ -141,14 +141,14 @@ def _document(
     return Document(id, time, title, body, source, url, _author(record, keys))
 
 
-def _author(record: Record, keys: dict[str, list[str]]) -> str:
+def _author(record: FlatRecord, keys: dict[str, list[str]]) -> str:
     for key in keys["author"]:
         if record[key].strip("0123456789"):  # not a user's number
             return plain_text(record[key]).replace("\n\n", ", ")[: limits.NAME_CHARS]
     return ""
 
 
-def _time(record: Record, keys: dict[str, list[str]]) -> str:
+def _time(record: FlatRecord, keys: dict[str, list[str]]) -> str:
     """A record's time, which may be spread over a date, a time of day and a zone."""
     if len(keys["time"]) == 1 and not (keys["changed"] or keys["zone"]) and keys["clock"] in ([], keys["time"]):
         time = record[keys["time"][0]]
@@ -171,7 +171,7 @@ def _time(record: Record, keys: dict[str, list[str]]) -> str:
     )
 
 
-def _body(record: Record, keys: dict[str, list[str]], warn: Warnings) -> str:
+def _body(record: FlatRecord, keys: dict[str, list[str]], warn: Warnings) -> str:
     texts = [plain_text(record[key]) for key in keys["summary"] + keys["body"]]
     # Prose under a heading that we don't know may hold the only mention. Beside a known body, a few words are a label.
     least_words = 12 if any(record[key] for key in keys["body"]) else 4

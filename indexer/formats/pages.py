@@ -16,8 +16,8 @@ from .files import PathLike, open_bytes
 from .ids import row_id
 from .times import DAY, UNDATED
 
-Item = TypeVar("Item")
-Record = Document | Skipped
+Entry = TypeVar("Entry")
+PageRecord = Document | Skipped
 
 PAGE_NAME = re.compile(r"\.[xs]?html?(?:\.(?:gz|bz2|xz))?$", re.I)
 _FEED_ROOT = re.compile(r"<(?:rss|feed|rdf:RDF)[\s>]")
@@ -29,7 +29,7 @@ def is_page(path: PathLike, head: str) -> bool:
     return bool(PAGE_NAME.search(str(path))) and head.startswith("<") and not _FEED_ROOT.search(head)
 
 
-def page_record(content: bytes, url: str = "", content_type: str = "", seen: int = UNDATED) -> Record:
+def page_record(content: bytes, url: str = "", content_type: str = "", seen: int = UNDATED) -> PageRecord:
     """`seen` is when the page was fetched."""
     try:
         article = extract_article(content, url, content_type, stubs=True)
@@ -43,7 +43,7 @@ def page_record(content: bytes, url: str = "", content_type: str = "", seen: int
     return Document(id, time, article.title, article.body, site, article.url, article.author)
 
 
-def read_page(path: PathLike) -> Record:
+def read_page(path: PathLike) -> PageRecord:
     with open_bytes(path) as stream:
         content = stream.read(limits.PAGE_BYTES + 1)
     if len(content) > limits.PAGE_BYTES:
@@ -54,26 +54,26 @@ def read_page(path: PathLike) -> Record:
 
 
 def pages_ahead(
-    items: Iterable[Item], path_of: Callable[[Item], str]
-) -> Iterator[tuple[Item, Callable[[], Record] | None]]:
-    """Each item with a function that reads its page, if its path is that of a page. The reading begins early."""
+    entries: Iterable[Entry], path_of: Callable[[Entry], str]
+) -> Iterator[tuple[Entry, Callable[[], PageRecord] | None]]:
+    """Each entry with a function that reads its page, if its path is that of a page. The reading begins early."""
 
-    def start(path: str) -> Callable[[], Record] | None:
+    def start(path: str) -> Callable[[], PageRecord] | None:
         if not (PAGE_NAME.search(path) and os.path.isfile(path)):
             return None
         early = workers.start(_stamped_page, os.path.abspath(path))
 
-        def read() -> Record:
+        def read() -> PageRecord:
             stamp, record = early()
             return record if record and stamp == _stamp(path) else read_page(path)
 
         return read
 
     with Workers() as workers:
-        yield from ahead(((item, start(path_of(item))) for item in items), workers.window)
+        yield from ahead(((entry, start(path_of(entry))) for entry in entries), workers.window)
 
 
-def _stamped_page(path: str) -> tuple[object, Record | None]:
+def _stamped_page(path: str) -> tuple[object, PageRecord | None]:
     try:
         return _stamp(path), read_page(path)
     except (InputError, OSError):  # the loader meets it again, and reports it

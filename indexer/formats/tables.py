@@ -12,7 +12,7 @@ from .. import limits
 from ..errors import InputError
 from .files import PathLike, numbered_lines
 
-Record = TypeVar("Record")
+Parsed = TypeVar("Parsed")
 Line = tuple[int, str]  # its number, and its text with the ending
 
 SAMPLE_LINES = 200
@@ -26,7 +26,7 @@ csv.field_size_limit(limits.LINE_CHARS)
 log = logging.getLogger("byname")
 
 
-class Layout(NamedTuple, Generic[Record]):
+class Layout(NamedTuple, Generic[Parsed]):
     """What a kind of table holds.
 
     `columns` gives, for each column, the words that may head it. `parse` gets a row's cells in that order (or, in
@@ -34,16 +34,16 @@ class Layout(NamedTuple, Generic[Record]):
     """
 
     columns: Sequence[Sequence[str]]
-    parse: Callable[[list[str]], Record]
+    parse: Callable[[list[str]], Parsed]
     expected: str  # "a document id, an entity and a rating"
     optional: int = 0  # how many of the last columns a header may lack
     free_text: bool = False  # a header is required, cells may span lines, and "#" starts no comment
     rename: Callable[[str], str] | None = None  # gives a heading's word in `columns`, where no list could hold them all
 
 
-class Row(NamedTuple, Generic[Record]):
+class Row(NamedTuple, Generic[Parsed]):
     line: int
-    record: Record | None
+    record: Parsed | None
     fault: str = ""
 
 
@@ -63,7 +63,7 @@ def whole_cell(line: str) -> str:
     return line[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', line) else line
 
 
-def read_table(path: PathLike, layout: Layout[Record]) -> Iterator[Record]:
+def read_table(path: PathLike, layout: Layout[Parsed]) -> Iterator[Parsed]:
     """The records of a table. The first row that does not fit is an InputError."""
     for row in read_rows(path, layout):
         if row.record is None:
@@ -71,7 +71,7 @@ def read_table(path: PathLike, layout: Layout[Record]) -> Iterator[Record]:
         yield row.record
 
 
-def read_rows(path: PathLike, layout: Layout[Record]) -> Iterator[Row[Record]]:
+def read_rows(path: PathLike, layout: Layout[Parsed]) -> Iterator[Row[Parsed]]:
     """The rows of a table, each with its record or its fault."""
     shape, _, rows = _open(path, layout)
     for number, cells, fault in rows:
@@ -82,7 +82,7 @@ def read_rows(path: PathLike, layout: Layout[Record]) -> Iterator[Row[Record]]:
 
 
 def read_cells(
-    path: PathLike, layout: Layout[Record], start: int = 0, growing: bool = False
+    path: PathLike, layout: Layout[Parsed], start: int = 0, growing: bool = False
 ) -> tuple[list[str], Iterator[Row[list[str]]]]:
     """A table's headings, and all the cells of its rows from byte `start` on.
 
@@ -92,7 +92,7 @@ def read_cells(
 
 
 def _open(
-    path: PathLike, layout: Layout[Record], start: int = 0, growing: bool = False
+    path: PathLike, layout: Layout[Parsed], start: int = 0, growing: bool = False
 ) -> "tuple[_Shape, list[str], Iterator[Row[list[str]]]]":
     lines = _lines(path, 0, growing)
     sample = _sample(lines, layout)
@@ -135,7 +135,7 @@ def _ended(path: PathLike, lines: Iterator[Line]) -> Iterator[Line]:
             log.warning("%s, line %d: has no line ending yet. The row is read when it has one.", path, number)
 
 
-def _sample(lines: Iterator[Line], layout: Layout[Record]) -> list[Line]:
+def _sample(lines: Iterator[Line], layout: Layout[Parsed]) -> list[Line]:
     sample: list[Line] = []
     size = 0
     for number, line in lines:
@@ -154,7 +154,7 @@ class _Shape(NamedTuple):
     width: int
 
     @classmethod
-    def guess(cls, sample: list[Line], separator: str, layout: Layout[Record]) -> "tuple[float, _Shape]":
+    def guess(cls, sample: list[Line], separator: str, layout: Layout[Parsed]) -> "tuple[float, _Shape]":
         """How well a separator reads the sample, and the shape that it gives."""
         rows = list(_split(iter(sample), separator, layout))
         # A tab is never part of a name, as a comma or a blank may be: one bad row must not switch the separator.
@@ -181,7 +181,7 @@ def _is_title(cells: list[str], separator: str) -> bool:
     return sum(map(bool, cells)) == 1
 
 
-def _fits(cells: list[str], layout: Layout[Record]) -> bool:
+def _fits(cells: list[str], layout: Layout[Parsed]) -> bool:
     try:
         layout.parse(cells)
     except ValueError:
@@ -194,7 +194,7 @@ def heading(text: str) -> str:
     return re.sub(r"[\W_]+", "", text[:60]).casefold()
 
 
-def _header(cells: list[str], layout: Layout[Record]) -> list[int | None] | None:
+def _header(cells: list[str], layout: Layout[Parsed]) -> list[int | None] | None:
     headings = [(layout.rename or heading)(cell) for cell in cells]
     order = [next((headings.index(name) for name in names if name in headings), None) for names in layout.columns]
     required = order[: len(order) - layout.optional]
@@ -209,7 +209,7 @@ def _arranged(cells: list[str], order: list[int | None] | None) -> list[str]:
 
 
 def _split(
-    lines: Iterator[Line], separator: str, layout: Layout[Record], growing: bool = False
+    lines: Iterator[Line], separator: str, layout: Layout[Parsed], growing: bool = False
 ) -> Iterator[tuple[int, list[str]]]:
     """Rows as cells without outer blanks and without empty cells at the end. Empty rows and comments are left out."""
     returned: deque[Line] = deque()

@@ -12,7 +12,7 @@ from ..records import Skipped
 from ..web.extraction import is_html
 from ..workers import Workers, ahead
 from .files import PathLike, open_bytes
-from .pages import Record, page_record
+from .pages import PageRecord, page_record
 from .times import UNDATED, TimeError, parse_time
 
 Response = tuple[bytes, str, str, int]  # the arguments of `page_record`
@@ -22,7 +22,7 @@ def is_warc(head: bytes) -> bool:
     return re.match(rb"\s*WARC/\d\.\d+\r?\n", head) is not None
 
 
-def read_warc(path: PathLike) -> Iterator[Record]:
+def read_warc(path: PathLike) -> Iterator[PageRecord]:
     with Workers() as workers:
         started = (
             each if isinstance(each, Skipped) else workers.start(page_record, *each) for each in _responses(path)

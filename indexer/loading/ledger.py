@@ -11,7 +11,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from email.utils import mktime_tz, parsedate_tz
 from typing import NamedTuple
 
@@ -83,10 +83,8 @@ def read_changes(
 ) -> Changes | None:
     """The records that may be new, or None if none can be. This brings `state` up to date.
 
-    `given` is the address that the user gave for a stored source. Such a feed gives empty changes, and not None,
-    if only its state is new, so that the state is recorded.
+    `given` is the address that the user gave for a stored source.
     """
-    before = replace(state)
     chosen = options.day_first is not None or options.columns
     digest = key_id(str(options.day_first), ascii(sorted(options.columns.items()))) if chosen else ""
     # A plain `watch` must not undo `index stream --column`.
@@ -97,8 +95,6 @@ def read_changes(
         changes = _file_changes(location, state, options, trusted)
     if changes:
         state.options, state.hours = digest, None
-    elif given and state != before:
-        return Changes(())
     return changes
 
 

@@ -1,4 +1,4 @@
-"""Telling a revision from another story that bears the same id. When in doubt, both are kept."""
+"""Telling a revision from another document that bears the same id. When in doubt, both are kept."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,7 @@ from ..store.collection import key_id
 from ..web.urls import clean_url, unwrapped
 from .wording import share
 
-BEARERS = 5  # of one key, so that an id which thousands of stories share is still quick to look up
+BEARERS = 5  # of one key, so that an id which thousands of documents share is still quick to look up
 LONG_TEXT = 100  # characters; shorter texts are often alike by chance
 FETCHED = key_id("fetched")  # among the keys of a document that has the text of its page
 
@@ -57,7 +57,7 @@ def stem_key(document: Document) -> str:
 
 
 def search_keys(document: Document) -> list[str]:
-    """A revision has at least the id in common with its story, and nearly always one thing more."""
+    """A revision has at least the id in common with its document, and nearly always one thing more."""
     stem = id_stem(document.id)
     parts = {"url": _address(document.url), "time": str(document.time), "title": document.title, "body": document.body}
     return [
@@ -68,7 +68,7 @@ def search_keys(document: Document) -> list[str]:
 
 
 def other_id(document: Document) -> str:
-    """The id of a story whose own is taken. It depends on nothing but the story."""
+    """The id of a document whose own is taken. It depends on nothing but the document."""
     return f"{document.id}~{version_key(document)[:12]}"
 
 
@@ -147,7 +147,7 @@ def overlaps(one: str, other: str) -> bool:
 
 
 def reuses_link(new: Document, old: Document) -> bool:
-    """Whether a record that has no id but its link tells another story than the document at that link."""
+    """Whether a record that has no id but its link is another article than the document at that link."""
     address = page_address(new.url) if new.time != old.time else ""
     if not address or page_address(new.id) != address or not (new.title or new.body) or not (old.title or old.body):
         return False
@@ -170,7 +170,7 @@ class _Comparison:
         self.exact_time = new.time == old.time and new.time % DAY != 0  # a bare date proves little
         ours, theirs = _address(new.url), _address(old.url)
         self.other_url = bool(ours and theirs) and ours != theirs
-        self.same_page = ours == theirs and re.search("[/?#]", ours) is not None  # a home page is no story's own
+        self.same_page = ours == theirs and re.search("[/?#]", ours) is not None  # a home page is no article's own
         titles, bodies = (_letters(new.title), _letters(old.title)), (_letters(new.body), _letters(old.body))
         self.titled, self.same_title = all(titles), titles[0] == titles[1]
         self.headline = self.titled and self.same_title
@@ -181,7 +181,7 @@ class _Comparison:
 
 
 def revises_neighbour(new: Document, stored: StoredDocument) -> bool:
-    """Whether a record corrects one that is still in the same file. Mostly, two such records are two stories."""
+    """Whether a record corrects one that is still in the same file. Mostly, two such records are two documents."""
     seen = _Comparison(new, stored)
     if seen.other_url or not seen.same_title or new.time < stored.document.time:
         return False
@@ -240,7 +240,7 @@ def _is_garbled(old: Document, new: Document) -> bool:
     return misread and re.findall("[A-Za-z0-9]", ours) == re.findall("[A-Za-z0-9]", theirs)
 
 
-class Candidates:
+class KnownDocuments:
     """The stored documents that a batch of records may concern."""
 
     def __init__(self) -> None:
@@ -253,7 +253,7 @@ class Candidates:
                 self.by_key[key].append(stored)
 
     def needs_keys(self, new: Document) -> bool:
-        """Whether its story could be stored under another id."""
+        """Whether its document could be stored under another id."""
         holder = self.by_id.get(new.id)
         return not is_same(new, holder.document) if holder else id_stem(new.id) != new.id
 
@@ -269,7 +269,7 @@ class Candidates:
         return list(dict.fromkeys([*found, *holder, *self.by_key.get(stem, ())]))
 
     def give_keys(self, stored: StoredDocument, version: Document) -> None:
-        """Let this version of a story find it."""
+        """Let this version of a document find it."""
         own, *others = search_keys(version)
         found_by_id = stored.document.id == id_stem(version.id)
         for key in [own] if found_by_id else [own, *others]:
@@ -279,10 +279,10 @@ class Candidates:
         del stored.keys[10:-90]
 
 
-def widened(setting: Setting, new: Document, candidates: list[StoredDocument]) -> Setting:
-    """Stored stories, too, show that an id or a URL is shared."""
-    others = [each.document for each in candidates if given_id(each.document.id) == new.id]
-    # The ids of a daily export are shared with other days, yet within its own day each names one story.
+def widened(setting: Setting, new: Document, known: list[StoredDocument]) -> Setting:
+    """Stored documents, too, show that an id or a URL is shared."""
+    others = [each.document for each in known if given_id(each.document.id) == new.id]
+    # The ids of a daily export are shared with other days, yet within its own day each names one document.
     shared_id = len(others) > 1 if _PERMANENT_ID.fullmatch(new.id) else sum(old.time == new.time for old in others) > 1
     shared_url = sum(_address(old.url) == _address(new.url) for old in others) > 1
     return Setting(setting.origin, setting.shared_id or shared_id, setting.shared_url or shared_url)

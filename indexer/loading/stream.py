@@ -3,9 +3,7 @@
 import logging
 import os
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -23,16 +21,17 @@ from ..records import Document, LoadReport, Skipped
 from ..settings import WHOLE, Part
 from ..store.collection import Collection
 from ..web.fetch import is_url, shown_url
+from ..web.lanes import FEEDS, Lanes, host_of
+from ..workers import ahead
 from . import ledger
 from .ledger import Changes, Input, InputState
 from .loads import origin_of
-from .stream_store import document_key, document_of, stored_form
+from .stream_store import document_of, stored_form
 from .stream_writer import Reading, StreamWriter
 
-__all__ = ["document_key", "document_of", "index_documents", "index_stream", "stored_form"]
+__all__ = ["document_of", "index_documents", "index_stream", "stored_form"]
 
 CHECKPOINT_SECONDS = 20
-FEEDS_AT_ONCE = 32
 WRITING_SECONDS = 600  # for so long after its last change, a file that ends too soon may be unfinished
 
 log = logging.getLogger("byname")
@@ -53,8 +52,9 @@ def index_stream(
     """
     locations = [locations] if isinstance(locations, str | os.PathLike) else locations
     options = ReadOptions(day_first, dict(columns or {}), growing=watching)
-    with loading(collection) as loader:
-        for look in _looks(ledger.input_states(collection, _sources(locations, part)), options):
+    with loading(collection) as loader, closing(Lanes()) as lanes:
+        sources = ledger.input_states(collection, _sources(locations, part))
+        for look in ahead(_looks(sources, options, lanes), 2 * FEEDS):
             loader.load(look, options.growing, part if look.source.share else WHOLE)
     report = loader.report
     found = report.indexed or report.skipped or report.unchanged or report.unchanged_records or report.fault_count
@@ -88,24 +88,18 @@ class _Look(NamedTuple):
     changes: Callable[[], Changes | None]
 
 
-def _looks(sources: Iterable[tuple[Input, InputState]], options: ReadOptions) -> Iterator[_Look]:
-    """The sources in their order, while the feeds among the next ones are being fetched."""
-    ahead: deque[_Look] = deque()
-    pool = ThreadPoolExecutor(FEEDS_AT_ONCE)
-    try:
-        # Only files that were never loaded are certain to be read.
-        for (source, before), page in pages_ahead(sources, lambda pair: pair[0].location if pair[1].size < 0 else ""):
-            location, state = source.location, replace(before)
-            # Faults are reported again, and what format 1 may have misread is read again. `watch` waits for a change.
-            doubtful = not state.sound or (state.hours is not None and _folder_hour(location) is None)
-            trusted = not (state.hours if options.growing else doubtful)
-            changes = partial(ledger.read_changes, location, state, options._replace(page=page), trusted)
-            ahead.append(_Look(source, before, state, pool.submit(changes).result if is_url(location) else changes))
-            if len(ahead) > 2 * FEEDS_AT_ONCE:
-                yield ahead.popleft()
-        yield from ahead
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+def _looks(sources: Iterable[tuple[Input, InputState]], options: ReadOptions, lanes: Lanes) -> Iterator[_Look]:
+    """The sources in their order. The fetching of a feed begins when it is given."""
+    # Only files that were never loaded are certain to be read.
+    for (source, before), page in pages_ahead(sources, lambda pair: pair[0].location if pair[1].size < 0 else ""):
+        location, state = source.location, replace(before)
+        # Faults are reported again, and what format 1 may have misread is read again. `watch` waits for a change.
+        doubtful = not state.sound or (state.hours is not None and _folder_hour(location) is None)
+        trusted = not (state.hours if options.growing else doubtful)
+        changes = partial(ledger.read_changes, location, state, options._replace(page=page), trusted)
+        if is_url(location):
+            changes = lanes.add(host_of(location), changes).result
+        yield _Look(source, before, state, changes)
 
 
 def _folder_hour(location: str) -> int | None:

@@ -18,7 +18,7 @@ from ..records import Document, LoadReport, Skipped
 from ..store.collection import Collection
 from . import revisions
 from .loads import Position, close_load, current_position, open_load
-from .revisions import Candidates, Setting, StoredDocument
+from .revisions import KnownDocuments, Setting, StoredDocument
 from .stream_store import SHARED, StreamStore, document_key, document_of, stored_form, write_tombstone
 
 BATCH_RECORDS = 2000
@@ -141,7 +141,7 @@ class StreamWriter:
 
     def _must_remember(self, id: str, batch: "_Batch") -> bool:
         """A KBA id that is met again goes to the same month, whose index then refuses it."""
-        stored = batch.candidates.by_id.get(id)
+        stored = batch.known.by_id.get(id)
         return not stored or stored.index.endswith(SHARED) or stream_id_time(id) is None
 
     def _open_load(self) -> int:
@@ -210,12 +210,12 @@ class _Batch:
 
     def __init__(self, writer: StreamWriter, pending: list[_Pending]) -> None:
         self.writer, self.report, self.store = writer, writer.report, writer.store
-        self.candidates = Candidates()
+        self.known = KnownDocuments()
         self.changed: dict[StoredDocument, None] = {}
         self.relabelled: list[StoredDocument] = []
         self.stems: set[str] = set()  # of the ids of the changed documents
         self.met: dict[str, int] = {}
-        self.keyed: set[str] = set()  # the ids whose stories were also looked up by keys
+        self.keyed: set[str] = set()  # the ids whose documents were also looked up by keys
         self.older: dict[Document, list[StoredDocument]] = {}  # as another reader may have stored them
         self._look_up(pending)
         pruned = self._pruned([each.document for each in pending])
@@ -245,7 +245,7 @@ class _Batch:
             write_tombstone(self.writer.collection, self.writer.bulk, document, reading.keys)
 
     def _look_up(self, pending: list[_Pending]) -> None:
-        writer, store, candidates = self.writer, self.store, self.candidates
+        writer, store, known = self.writer, self.store, self.known
         months = [hour_name(int(time.time()) if each.time == UNDATED else each.time)[:7] for each, _ in pending]
         store.count_months(months)
         met = writer.met.get({id_stem(each.id) for each, _ in pending})
@@ -263,20 +263,20 @@ class _Batch:
         if any(id_stem(each.id) in writer.unrefreshed for each, _ in asked):
             writer.refresh()
         for stored in store.by_ids({each.id for each, _ in asked}):
-            candidates.add(stored)
+            known.add(stored)
         # A document of format 1 that a better reader has revised keeps its id, so only its keys find it.
-        keyed = [each for each, _ in asked if candidates.needs_keys(each) or self._is_absent(each)]
+        keyed = [each for each, _ in asked if known.needs_keys(each) or self._is_absent(each)]
         self.keyed = {each.id for each in keyed}
         wanted = (
-            revisions.search_keys(each) if candidates.needs_keys(each) else [revisions.stem_key(each)] for each in keyed
+            revisions.search_keys(each) if known.needs_keys(each) else [revisions.stem_key(each)] for each in keyed
         )
         for stored in store.by_keys({key for keys in wanted for key in keys}):
-            candidates.add(stored)
+            known.add(stored)
         self._look_up_older(asked)
-        self.met = writer.met.get(candidates.by_id)
+        self.met = writer.met.get(known.by_id)
 
     def _is_absent(self, document: Document) -> bool:
-        return document.id not in self.candidates.by_id and stream_id_time(document.id) is None
+        return document.id not in self.known.by_id and stream_id_time(document.id) is None
 
     def _may_be_of_format_1(self, document: Document) -> bool:
         end = self.store.end_of_format_1
@@ -291,19 +291,19 @@ class _Batch:
         ]
         for (document, _), found in zip(absent, self.store.read_otherwise(absent), strict=True):
             for stored in found:
-                self.candidates.add(stored)
-            self.older[document] = [self.candidates.by_id[stored.document.id] for stored in found]
+                self.known.add(stored)
+            self.older[document] = [self.known.by_id[stored.document.id] for stored in found]
 
     def _is_neighbour(self, stored: StoredDocument, reading: Reading) -> bool:
         """Whether the document stands for another record of the same file."""
         met = self.met.get(stored.document.id) == reading.number
         return met or (reading.appended and stored.origin == reading.origin)
 
-    def _candidates_of(self, document: Document) -> list[StoredDocument]:
-        return self.candidates.of(document, document.id in self.keyed)
+    def _known_for(self, document: Document) -> list[StoredDocument]:
+        return self.known.of(document, document.id in self.keyed)
 
     def _is_known(self, document: Document, reading: Reading) -> bool:
-        same = next((each for each in self._candidates_of(document) if revisions.stands_for(each, document)), None)
+        same = next((each for each in self._known_for(document) if revisions.stands_for(each, document)), None)
         if same:
             self._keep(same, document, reading)
         return same is not None
@@ -330,7 +330,7 @@ class _Batch:
         return bool(lacking)
 
     def _place(self, document: Document, reading: Reading, setting: Setting) -> None:
-        found = self._candidates_of(document)
+        found = self._known_for(document)
         if not found and document not in self.older:
             return self._add(document, reading)
         for stored in found:
@@ -371,15 +371,13 @@ class _Batch:
         if not (document.title or document.body):
             return self.report.skip(Skipped("no title and no body"))
         new = document._replace(time=int(time.time())) if document.time == UNDATED else document
-        stored = StoredDocument(
-            new._replace(id=revisions.other_id(document)) if new.id in self.candidates.by_id else new
-        )
-        self.candidates.add(stored)
+        stored = StoredDocument(new._replace(id=revisions.other_id(document)) if new.id in self.known.by_id else new)
+        self.known.add(stored)
         reading.added += 1
         self._change(stored, document, reading)
 
     def _revise(self, stored: StoredDocument, document: Document, reading: Reading) -> None:
-        self.candidates.give_keys(stored, stored.document._replace(id=document.id))
+        self.known.give_keys(stored, stored.document._replace(id=document.id))
         if revisions.FETCHED in stored.keys:  # its text is not the record's, so only this key shows that it was read
             stored.keys.append(revisions.item_key(document))
         stored.document, stored.revised = revisions.revised(stored, document), True
@@ -389,7 +387,7 @@ class _Batch:
     def _change(self, stored: StoredDocument, document: Document, reading: Reading) -> None:
         stem = id_stem(document.id)
         if stored.document.id != stem:
-            self.candidates.give_keys(stored, document)
+            self.known.give_keys(stored, document)
             self.met.setdefault(stem, 0)
         if reading.keys:
             self._give_keys(stored, reading)

@@ -5,7 +5,8 @@ import queue
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -15,13 +16,13 @@ from ..loading import ledger
 from ..loading.ledger import InputState
 from ..loading.revisions import page_address
 from ..records import Document, Skipped
-from ..web.articles import Article, ArticleError, Articles
+from ..web.articles import Articles
+from ..web.extraction import Article, ArticleError
 from ..web.fetch import FetchError, shown_url
-from .lanes import Lanes, host_of
+from ..web.lanes import Lanes, host_of
 from .subscriptions import Subscription, Teaser
 
-# A request holds four file descriptors, and macOS allows a process 256.
-FEEDS, FEEDS_OF_A_HOST, SEARCHES, PAGES = 44, 40, 2, 12
+SEARCHES, PAGES = 2, 12  # at once, beside the feeds
 SEARCH_SECONDS = 2.0  # between two questions to one host
 SLOWER_SEARCHES = {"api.gdeltproject.org": 6.0}  # it refuses more than one in five seconds
 SILENT_AFTER = 2  # pages of a host in a row; its other teasers are then kept at once, and tried at a later poll
@@ -60,10 +61,13 @@ Outcome = Answer | Polled | FetchedPage
 
 
 class Fetching:
-    """Takes work, and gives the results as they come. Only one thread may call it."""
+    """Takes work, and gives the results as they come. Only one thread may call it.
+
+    What it gives to the lanes must not raise, or a result would never come.
+    """
 
     def __init__(self) -> None:
-        self._feeds, self._searches, self._pages = Lanes(FEEDS, FEEDS_OF_A_HOST), Lanes(SEARCHES, 1), Lanes(PAGES, 1)
+        self._feeds, self._searches, self._pages = Lanes(), Lanes(SEARCHES, 1), Lanes(PAGES, 1)
         self._articles, self._results = Articles(), queue.SimpleQueue[Outcome]()
         self.hosts = self._articles.hosts
         self._closed, self._lock = threading.Event(), threading.Lock()
@@ -77,7 +81,7 @@ class Fetching:
         self._closed.set()
         for lanes in (self._feeds, self._searches, self._pages):
             lanes.close()
-        self._articles.__exit__()
+        self.hosts.close()
 
     @property
     def busy(self) -> bool:
@@ -156,7 +160,7 @@ class Fetching:
                 self._results.put(FetchedPage(teaser, ArticleError("no answer", True), asked=False))
                 continue
             if not found:
-                found = outcomes[host_of(given)] = _article(partial(self._articles.fetch, teaser.document.url, given))
+                found = outcomes[host_of(given)] = _article(self._articles, teaser.document.url, given)
                 silent = isinstance(found, ArticleError) and found.reason in ("no answer", "too slow")
                 with self._lock:
                     self._silent[host] = self._silent[host] + 1 if silent else 0
@@ -165,9 +169,10 @@ class Fetching:
 
 def _ask(source: Subscription, url: str, state: InputState, trusted: bool) -> Answer:
     records: list[Document | Skipped] = []
+    before = replace(state)
     try:
         if not (changes := ledger.read_changes(url, state, ReadOptions(growing=True), trusted, source.given)):
-            return Answer(source, [], None)
+            return Answer(source, [], state if state != before else None)
         records.extend(changes.records)  # what comes before a fault is kept
         return Answer(source, records, state)
     except FetchError as error:
@@ -179,9 +184,9 @@ def _ask(source: Subscription, url: str, state: InputState, trusted: bool) -> An
         return Answer(source, records, None, f"{shown_url(url)}: cannot be read ({type(error).__name__}).")
 
 
-def _article(fetch: Callable[[], Article]) -> Article | ArticleError:
+def _article(articles: Articles, url: str, given: str) -> Article | ArticleError:
     try:
-        return fetch()
+        return articles.fetch(url, given)
     except ArticleError as error:
         return ArticleError(error.reason, error.passing, error.retry_after)  # without the frames that hold its page
     except Exception:

@@ -31,8 +31,8 @@ from ..loading.wording import share, terms
 from ..records import Document
 from ..store.collection import key_id
 from ..web.extraction import Article
+from ..web.lanes import host_of
 from ..web.urls import is_home
-from .lanes import host_of
 
 ARTICLE_CHARS = 1500  # a feed's text of this length is guarded like a fetched article
 SHARED_BY = 3  # items of one feed; a page that so many link to is no article of theirs
@@ -84,7 +84,7 @@ class FeedItem(NamedTuple):
 
 
 def with_own_pages(documents: Iterable[Document]) -> set[Document]:
-    """Those of a feed's items whose link stands for their story alone."""
+    """Those of a feed's items whose link stands for their article alone."""
     linked = {each: page_address(each.url) for each in documents if (each.title or each.body) and not oversized(each)}
     titles = Counter(address for address, _ in {(address, each.title) for each, address in linked.items()})
     return {
@@ -131,16 +131,16 @@ class ItemDocuments:
 
     def has_article(self, item: FeedItem) -> bool:
         """Whether another item has brought its article. An item that has changed is fetched again."""
-        story = self._story_of(item)
-        return story is not None and item.own_key not in story.keys and FETCHED in story.keys
+        stored = self._stored_for(item)
+        return stored is not None and item.own_key not in stored.keys and FETCHED in stored.keys
 
     def is_article(self, item: FeedItem) -> bool:
-        """Whether its page bears it out, and is not what the site gave for other stories."""
+        """Whether its page bears it out, and is not what the site gave for other items."""
         teaser, article = item.teaser, item.article
         if not article or not bears_out(article, teaser):
             return False
-        (key,), link, story = item.text_keys, item.page_keys[0], self._story_of(item)
-        own = story if story and (link in story.keys or item.own_key in story.keys) else None
+        (key,), link, stored = item.text_keys, item.page_keys[0], self._stored_for(item)
+        own = stored if stored and (link in stored.keys or item.own_key in stored.keys) else None
         others = [each.document for each in self.by_key.get(key, []) if each is not own]
         others += [each.teaser for each in self.by_text[key] if each.page_keys[0] != link or each.origin == item.origin]
         if all(_same_title(each, teaser) for each in others):
@@ -151,25 +151,25 @@ class ItemDocuments:
 
     def add(self, item: FeedItem, refused: Iterable[str] = ()) -> bool:
         """Say whether the item is new, and not a later version. `refused` has the keys of a page that was not its."""
-        document, story = _completed(item), self._story_of(item)
+        document, stored = _completed(item), self._stored_for(item)
         keys = [*item.page_keys, item_key(item.teaser), *item.dated_keys, *item.text_keys, *refused]
-        if story is None:
+        if stored is None:
             holder = self.by_id.get(document.id)
             if holder and (item.own_key in holder.keys or reuses_link(item.teaser, holder.document)):
                 # The loader must not take it for a revision, and must find it if the feed is loaded by hand.
                 document = document._replace(id=other_id(item.teaser))
                 keys += search_keys(item.teaser)
-            story = StoredDocument(document, origin=item.origin)
-            self.by_id.setdefault(document.id, story)
-        old = story.document
-        self.before.setdefault(story, old)
-        is_new = item.own_key not in story.keys
+            stored = StoredDocument(document, origin=item.origin)
+            self.by_id.setdefault(document.id, stored)
+        old = stored.document
+        self.before.setdefault(stored, old)
+        is_new = item.own_key not in stored.keys
         # A document may have been loaded from this feed before that was a stored source.
-        loaded = old.id == item.teaser.id and story.origin in (item.origin, None) and item.feed_key not in story.keys
-        own = loaded or not is_new or not (story.keys or story.index)
+        loaded = old.id == item.teaser.id and stored.origin in (item.origin, None) and item.feed_key not in stored.keys
+        own = loaded or not is_new or not (stored.keys or stored.index)
         # A correction must not lose the words of another feed's teaser.
-        corrects = own and _MERGED not in story.keys and item_key(item.teaser) not in story.keys
-        if corrects and not _is_worse(document, story):
+        corrects = own and _MERGED not in stored.keys and item_key(item.teaser) not in stored.keys
+        if corrects and not _is_worse(document, stored):
             new = dated_like(document, old)._replace(id=old.id)
         else:
             title = document.title if corrects and document.title else old.title
@@ -178,41 +178,41 @@ class ItemDocuments:
             url = old.url if document.url == item.teaser.url else document.url
             new = old._replace(title=title, body=body, url=url, author=old.author or document.author)
         if new != old and not oversized(new):
-            story.document, story.origin = new, item.origin
+            stored.document, stored.origin = new, item.origin
         keys += [item.feed_key, item.own_key]
-        if item.article or FETCHED in story.keys:
+        if item.article or FETCHED in stored.keys:
             keys.append(FETCHED)
-        if not own or _MERGED in story.keys:
+        if not own or _MERGED in stored.keys:
             keys.append(_MERGED)
-        self._note_keys(story, set(keys) - set(story.keys))
-        story.keys = [*(key for key in story.keys if key not in keys), *dict.fromkeys(keys)]
-        del story.keys[10:-90]
+        self._note_keys(stored, set(keys) - set(stored.keys))
+        stored.keys = [*(key for key in stored.keys if key not in keys), *dict.fromkeys(keys)]
+        del stored.keys[10:-90]
         return is_new
 
     def write(self) -> None:
-        for story, before in self.before.items():
-            if story.index:
-                (self.writer.relabel if story.document == before else self.writer.revise)(story)
-        for story in self.before:
-            if not story.index:
-                reading = self.writer.start(story.origin or "")
-                reading.keys = story.keys
-                self.writer.add(story.document, reading)
+        for stored, before in self.before.items():
+            if stored.index:
+                (self.writer.relabel if stored.document == before else self.writer.revise)(stored)
+        for stored in self.before:
+            if not stored.index:
+                reading = self.writer.start(stored.origin or "")
+                reading.keys = stored.keys
+                self.writer.add(stored.document, reading)
                 self.writer.end(reading)
 
-    def _note_keys(self, story: StoredDocument, keys: Iterable[str]) -> None:
+    def _note_keys(self, stored: StoredDocument, keys: Iterable[str]) -> None:
         for key in keys:
-            self.by_key[key].append(story)
+            self.by_key[key].append(stored)
 
-    def _story_of(self, item: FeedItem) -> StoredDocument | None:
-        """When in doubt there is none, since a story that is merged into another is never announced."""
+    def _stored_for(self, item: FeedItem) -> StoredDocument | None:
+        """When in doubt there is none, since an item that is merged into another is never announced."""
         teaser = item.teaser
         linked, *redirected = (self.by_key.get(key, []) for key in item.page_keys)
         on_page = [*linked, *(each for found in redirected for each in found)]
         if same := next((each for each in on_page if {item.own_key, item.dated_keys[0]} <= set(each.keys)), None):
             return same
         holder = self.by_id.get(teaser.id)
-        earlier = [each for each in (*on_page, holder) if each and _is_earlier_story(each, item)]
+        earlier = [each for each in (*on_page, holder) if each and _is_earlier_use(each, item)]
         on_page = [each for each in on_page if each not in earlier]
         if own := [each for each in on_page if item.own_key in each.keys]:
             return max(own, key=lambda each: (_same_title(each.document, teaser), each.document.time))
@@ -225,34 +225,34 @@ class ItemDocuments:
             )
         ):
             return holder
-        for story in on_page:
-            times, titled = (story.document.time, teaser.time), _same_title(story.document, teaser)
+        for stored in on_page:
+            times, titled = (stored.document.time, teaser.time), _same_title(stored.document, teaser)
             apart = 0 if UNDATED in times else abs(times[0] - times[1])
-            if item.feed_key in story.keys:  # one feed may use a page for one story after another
+            if item.feed_key in stored.keys:  # one feed may use a page for one article after another
                 if titled and apart < DAY // 2:
-                    return story
+                    return stored
             elif titled or (
-                apart <= 2 * DAY and (story in linked or (item.article and _is_about(item.article, teaser)))
+                apart <= 2 * DAY and (stored in linked or (item.article and _is_about(item.article, teaser)))
             ):
-                return story
+                return stored
         return None
 
 
-def _is_earlier_story(story: StoredDocument, item: FeedItem) -> bool:
-    """Whether the item's feed has used its link before, for this other story. Sometimes only the pages differ."""
-    if item.own_key not in story.keys and story.document.id != item.teaser.id:
+def _is_earlier_use(stored: StoredDocument, item: FeedItem) -> bool:
+    """Whether the item's feed has used its link before, for this other document. Sometimes only the pages differ."""
+    if item.own_key not in stored.keys and stored.document.id != item.teaser.id:
         return False
-    if item.article and FETCHED in story.keys:
+    if item.article and FETCHED in stored.keys:
         with_article = _completed(item)._replace(time=item.teaser.time, url=item.teaser.url)
-        if reuses_link(with_article, story.document):
+        if reuses_link(with_article, stored.document):
             return True
-    return reuses_link(item.teaser, story.document)
+    return reuses_link(item.teaser, stored.document)
 
 
-def _is_worse(new: Document, story: StoredDocument) -> bool:
+def _is_worse(new: Document, stored: StoredDocument) -> bool:
     """Whether a later version lacks part of the stored article."""
-    old = story.document
-    if FETCHED not in story.keys and len(old.body) < ARTICLE_CHARS:
+    old = stored.document
+    if FETCHED not in stored.keys and len(old.body) < ARTICLE_CHARS:
         return False
     return len(new.body) < len(old.body) or not overlaps(new.body, old.body)
 
@@ -284,7 +284,7 @@ def _is_about(article: Article, teaser: Document) -> bool:
 
 
 def _link(teaser: Document, article: Article) -> str:
-    """The page's address, unless that may be of a notice, or of another story, to which its site redirects."""
+    """The page's address, unless that may be of a notice, or of another article, to which its site redirects."""
     if not article.url:
         return teaser.url
     same_page = page_address(article.url) == page_address(teaser.url)

@@ -79,7 +79,8 @@ def add_sources(
     locations = [locations] if isinstance(locations, str | os.PathLike) else locations
     pause, report = None if every is None else parse_every(every), SourcesReport()
     with closing(Lanes()) as lanes:
-        looks = [lanes.add(host_of(each), partial(_look_at, each)) for each in map(os.fspath, locations)]
+        given = (os.fspath(each) for each in locations)
+        looks = [lanes.add(host_of(each), partial(_look_at, each)) for each in given]
         found = [each for look in looks for each in look.result()]
     report.faults = [each for each in found if isinstance(each, str)]
     new = {each.id: each for each in found if not isinstance(each, str)}

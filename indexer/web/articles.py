@@ -9,8 +9,6 @@ from .fetch import Fetched, FetchError, fetch, is_url, without_password
 from .hosts import Hosts
 from .urls import is_home
 
-__all__ = ["Article", "ArticleError", "Articles"]
-
 HOST_SECONDS = 1.0
 REFRESHES = 3
 REFRESH_BYTES, REFRESH_CHARS = 16_384, 500  # a page with more markup, or more text, is not only a refresh

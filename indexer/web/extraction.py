@@ -1,4 +1,4 @@
-"""The article in a web page, without the menus, comments and other stories around it."""
+"""The article in a web page, without the menus, comments and other articles around it."""
 
 import re
 import unicodedata
@@ -103,7 +103,7 @@ def extract_article(content: bytes, url: str = "", content_type: str = "", stubs
         )
         data = " ".join(tree.xpath("//script[@type='application/ld+json']/text()"))
         beside = tree.xpath("//article[.//h1]//aside//time[@itemprop='datePublished' or @pubdate]/@datetime")
-        _drop_other_stories(tree)
+        _drop_other_articles(tree)
         about = extract_metadata(tree, url or None, extensive=False)
         title = _headline(tree, about.title or "", about.sitename or "")
         time = _published(tree, data, url or claimed) or _byline_time(tree, title) or _first_time(beside)
@@ -178,7 +178,7 @@ def _published(tree: Any, data: str, url: str) -> int | None:
 
 
 def _byline_time(tree: Any, title: str) -> int | None:
-    """The date that stands by the headline. One further off may be today's, or another story's."""
+    """The date that stands by the headline. One further off may be today's, or another article's."""
     from htmldate import find_date
 
     headings = [node for node in tree.iter("h1", "h2") if (text := shown_text(node)) and text in title]
@@ -203,7 +203,7 @@ def _byline_time(tree: Any, title: str) -> int | None:
 
 
 def _is_listed(node: Any) -> bool:
-    """Whether it stands in a table of facts, a comment, or an entry that links to another story."""
+    """Whether it stands in a table of facts, a comment, or an entry that links to another article."""
     entry = "ancestor::*[self::li or self::article][1][not(.//h1)][.//a[string-length(normalize-space()) > 30]]"
     return node.xpath(f"boolean(ancestor::table[not(.//h1)] | ancestor::*[@id='comments'] | {entry})")
 
@@ -212,8 +212,8 @@ def _is_update(time: Any) -> bool:
     return re.search("updat|modif", f"{time.get('class')} {time.get('itemprop')} {time.text}", re.I) is not None
 
 
-def _drop_other_stories(tree: Any) -> None:
-    """trafilatura keeps links to other stories that stand within the article, and comments under some names."""
+def _drop_other_articles(tree: Any) -> None:
+    """trafilatura keeps links to other articles that stand within the article, and comments under some names."""
     for node in tree.xpath("//nav[not(.//h1 or .//article)] | //aside[not(.//h1)][.//a]"):
         node.drop_tree()
     for node in tree.xpath("//*[contains(@class, 'comment')][not(.//h1)]"):
@@ -244,9 +244,9 @@ def _body(tree: Any, title: str, stubs: bool, data: str) -> str:
         if not walls and re.search(r'"isAccessibleForFree"\s*:\s*"?false', data, re.I):
             walls = ["paywall"]
         # The rest of a demand speaks to the reader, too.
-        story = [each for each in rest if not re.search(r"(?i)\b(?:your?|cookies|subscri\w+)\b", each)]
-        if walls and sum(map(len, story)) < STUB_CHARS:
-            if not (stubs and walls[0] == "paywall" and story):
+        opening = [each for each in rest if not re.search(r"(?i)\b(?:your?|cookies|subscri\w+)\b", each)]
+        if walls and sum(map(len, opening)) < STUB_CHARS:
+            if not (stubs and walls[0] == "paywall" and opening):
                 raise ArticleError(walls[0])
             return "\n\n".join(rest)
     if sum(map(len, paragraphs)) < LEAST_CHARS:

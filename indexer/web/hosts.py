@@ -3,9 +3,9 @@
 import re
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -60,7 +60,7 @@ class Hosts:
     """Any number of threads may share this. Waiting for one host holds up no other."""
 
     def __init__(self, delay: float) -> None:
-        self._delay, self._hosts = delay, OrderedDict[str, _Host]()
+        self._delay, self._host = delay, lru_cache(HOSTS)(lambda name: _Host())
         self._lock, self._closed = threading.Lock(), threading.Event()
         self._pauses: dict[str, Pause] = {}
         self._changed: set[str] = set()
@@ -93,7 +93,7 @@ class Hosts:
         needs_turn = name not in map(_name, via)
         if needs_turn:
             self._seconds_to_turn(url)  # before robots.txt is asked for in vain
-        rules = self._rules(self._host(name), url, source)
+        rules = self._rules(url, source)
         if not rules.can_fetch(url, AGENT):
             raise FetchError(url, "is forbidden by robots.txt.", "forbidden by robots.txt")
         if needs_turn:
@@ -109,13 +109,6 @@ class Hosts:
         """Leave a host alone if it is overloaded, or has asked for that."""
         if error.status in (429, 503) or (error.status and error.retry_after):
             self._pause(url, ASKED_TO_PAUSE, error)
-
-    def _host(self, name: str) -> _Host:
-        with self._lock:
-            self._hosts[name] = host = self._hosts.pop(name, None) or _Host()
-            if len(self._hosts) > HOSTS:
-                self._hosts.popitem(last=False)
-        return host
 
     def _pause_of(self, url: str) -> Pause:
         return self._pauses.get(_name(url), Pause())
@@ -140,9 +133,11 @@ class Hosts:
         if (left := pause.until - time.time()) > 0:
             raise FetchError(url, f"must wait: {pause.reason}.", pause.reason, True, retry_after=left)
 
-    def _rules(self, host: _Host, url: str, source: str) -> Protego:
+    def _rules(self, url: str, source: str) -> Protego:
         parts = urlsplit(url)
         origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+        with self._lock:  # or two threads could each make one
+            host = self._host(_name(url))
         with host.asking:
             self._check(url)
             rules, expiry = host.rules.get(origin, (None, 0))

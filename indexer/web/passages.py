@@ -47,7 +47,7 @@ def with_lost_passages(tree: Any, paragraphs: list[str], live: bool) -> list[str
 
     @cache
     def is_foreign(node: Any) -> bool:
-        """Whether it is, or lies in, another story or the page's furniture."""
+        """Whether it is, or lies in, another article or the page's furniture."""
         if node in around:
             return frame is not node and frame not in node.iterancestors()
         return node is None or is_foreign(node.getparent()) or _stands_apart(node)
@@ -118,7 +118,7 @@ def _frame(paragraph: Any) -> Any:
 
 
 def _stands_apart(node: Any) -> bool:
-    """Another story has a headline of its own: an `h1`, or a heading that leads to another page."""
+    """Another article has a headline of its own: an `h1`, or a heading that leads to another page."""
     if node.tag in ("footer", "form", "figure", "a", "noscript", "template") or node.get("hidden") is not None:
         return True
     if _FURNITURE.search(" ".join(node.get(name, "") for name in ("class", "id", "style"))):

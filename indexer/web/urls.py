@@ -1,4 +1,4 @@
-"""The one address of an article. Two addresses for a story cost a repeat, but one for two stories loses a story."""
+"""The one address of an article. Two addresses for one cost a repeat, but one address for two loses an article."""
 
 import re
 import unicodedata
@@ -26,7 +26,7 @@ def unwrapped(url: str, title: str = "") -> str:
     """The address that a forwarding link holds in its query, or else the link.
 
     An article's own address may hold another, too. So the link's path must be a forwarder's, or else the address within
-    must spell the headline while the link names no story.
+    must spell the headline while the link names no article.
     """
     if "?" not in url or url.lower().count("http") > 10:  # nothing is wrapped so often
         return url
@@ -35,8 +35,8 @@ def unwrapped(url: str, title: str = "") -> str:
         for name, inner in parse_qsl(parts.query):
             if _DESTINATION.fullmatch(name) and is_url(inner) and urlsplit(inner).hostname:
                 last = "".join(_segments(parts)[-1:])
-                names_story = _has_id(parts) or _SLUG.fullmatch(last)
-                if _FORWARDER.fullmatch(last) or (not names_story and _spells(urlsplit(inner), title)):
+                names_article = _has_id(parts) or _SLUG.fullmatch(last)
+                if _FORWARDER.fullmatch(last) or (not names_article and _spells(urlsplit(inner), title)):
                     # A "+" in the address is no blank.
                     return unwrapped(inner.replace(" ", "+"), title)
     return url
@@ -58,31 +58,31 @@ def is_home(url: str) -> bool:
 
 
 def canonical_url(url: str, claimed: str, title: str, body: str = "") -> str:
-    """The address that a page claims, if that is on its site and stands for its story. Otherwise `url`, if any."""
+    """The address that a page claims, if that is on its site and stands for its article. Otherwise `url`, if any."""
     own = url and clean_url(url)
     with suppress(ValueError):
         if claimed and is_url(other := clean_url(urljoin(own, claimed.strip()))) and not is_home(other):
             parts = urlsplit(other)
-            if _same_story(urlsplit(own), parts, title) if own else _is_story(parts, title, body):
+            if _same_article(urlsplit(own), parts, title) if own else _is_article(parts, title, body):
                 return other
     return own
 
 
-def _is_story(parts: SplitResult, title: str, body: str) -> bool:
-    """Whether an address is one story's, and not a section's. Its words may be those of an earlier headline."""
+def _is_article(parts: SplitResult, title: str, body: str) -> bool:
+    """Whether an address is one article's, and not a section's. Its words may be those of an earlier headline."""
     if _ID.search(parts.path) or _keys(parts) or _DATED.search(parts.path) or _spells(parts, title, 0.3):
         return True
     slug = _slug(parts)
     return (len(slug) >= 4 and _spells(parts, body, 0.5)) or (bool(slug) and slug == _words(title))
 
 
-def _same_story(own: SplitResult, other: SplitResult, title: str) -> bool:
+def _same_article(own: SplitResult, other: SplitResult, title: str) -> bool:
     if _EDITION.sub("", own.netloc) != _EDITION.sub("", other.netloc):
         return False
     ours, theirs = _segments(own), _segments(other)
     if ours == theirs and own.query == other.query:
         return True
-    if other.query:  # the story's key is in the query
+    if other.query:  # the article's key is in the query
         return ours == theirs and bool(_ID_PARAMETER.search(other.query)) and _keys(own) == _keys(other)
     if ours == theirs:
         return not _keys(own) and bool(_SLUG.fullmatch(theirs[-1] if theirs else ""))

@@ -17,12 +17,11 @@ from typing import Any
 import httpx
 import orjson
 
-from .._util import private_folder
+from .._util import batched, private_folder
+from ..engine.dialects import Json
 from ..errors import BynameError
 from ..formats.files import write_whole
 from ..formats.times import DAY
-
-Json = dict[str, Any]
 
 BATCH = 50  # pages or items in one request
 CACHE_SECONDS = DAY
@@ -67,7 +66,7 @@ def user_agent() -> str:
 
 
 def batches(ids: list[Any]) -> Iterator[str]:
-    return ("|".join(map(str, ids[start : start + BATCH])) for start in range(0, len(ids), BATCH))
+    return ("|".join(map(str, batch)) for batch in batched(ids, BATCH))
 
 
 @cache

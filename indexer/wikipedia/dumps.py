@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
@@ -16,6 +17,8 @@ from .wikitext import link_target, tidy
 
 _LINK = re.compile(r"\[\[([^\[\]|\n]{1,255})(?:\|([^\[\]\n]{1,255}))?\]\]([^\W\d_]*)")
 _REDIRECT = re.compile(r"\s*#(?:REDIRECT|RINVIA|WEITERLEITUNG|REDIRECTION)\s*:?\s*\[\[([^\]|]+)", re.I)
+
+TargetFinder = Callable[[str], str | None]  # from a link's title, as written, to the wanted page that it names
 
 
 class DumpPage(NamedTuple):
@@ -95,35 +98,26 @@ class Dump:
         return DumpPage(page_title(title), wikitext, (link_target(target) or "") if target else None)
 
 
-def count_anchors(wikitext: str, wanted: "_Targets", anchors: dict[str, Counter[str]]) -> None:
+def count_anchors(wikitext: str, target_of: TargetFinder, anchors: dict[str, Counter[str]]) -> None:
     """Count the words under each link to a wanted page. This runs over every page of a dump, so it parses nothing."""
     for title, label, trail in _LINK.findall(wikitext):
-        if target := wanted[title]:
+        if target := target_of(title):
             text = tidy(label or title.replace("_", " ")) + (trail if trail.islower() else "")
             if not re.search(r"[{}<>|]|&\w+;", text):
                 anchors[target][text] += 1
 
 
-class _Targets(dict[str, str | None]):
-    """Maps a link's title, as written, to the wanted page that it names."""
-
-    def __init__(self, titles: dict[str, str]) -> None:
-        self.titles = titles
-
-    def __missing__(self, written: str) -> str | None:
-        if len(self) > 200_000:
-            self.clear()
-        # A link to a section is about that section, and its words are no name for the page.
-        self[written] = found = None if "#" in written else self.titles.get(page_title(written))
-        return found
+def _target_finder(titles: dict[str, str]) -> TargetFinder:
+    # A link to a section is about that section, and its words are no name for the page.
+    return lru_cache(200_000)(lambda written: None if "#" in written else titles.get(page_title(written)))
 
 
 def anchors_to(title: str, spellings: Iterable[str], pages: Iterable[str]) -> Counter[str]:
     """The words under the links in `pages` that lead to `title`, under any of its `spellings`."""
     anchors: dict[str, Counter[str]] = defaultdict(Counter)
-    wanted = _Targets(dict.fromkeys([title, *spellings], title))
+    target_of = _target_finder(dict.fromkeys([title, *spellings], title))
     for wikitext in pages:
-        count_anchors(wikitext, wanted, anchors)
+        count_anchors(wikitext, target_of, anchors)
     return anchors[title]
 
 
@@ -133,17 +127,18 @@ def find_pages(dump: Dump, titles: Iterable[str], hops: int = 2, namesakes: Name
     The same passes fill `namesakes`.
     """
     wanted = {title: page_title(title) for title in titles}
-    targets = _Targets({title: title for title in wanted.values()})
-    loosely = {title.casefold() for title in targets.titles}
+    targets = {title: title for title in wanted.values()}
+    target_of = _target_finder(targets)
+    loosely = {title.casefold() for title in targets}
     texts: dict[str, str] = {}
     leads_to: dict[str, str] = {}
     similar: dict[str, str] = {}
     redirects: dict[str, list[str]] = defaultdict(list)
     anchors: dict[str, Counter[str]] = defaultdict(Counter)
     if namesakes:
-        namesakes.start_pass(targets.titles)
+        namesakes.start_pass(targets)
     for page in dump:
-        if page.title in targets.titles:
+        if page.title in targets:
             if page.redirect is None:
                 texts[page.title] = page.wikitext
             elif page.redirect:
@@ -151,10 +146,10 @@ def find_pages(dump: Dump, titles: Iterable[str], hops: int = 2, namesakes: Name
         elif page.redirect is None and page.title.casefold() in loosely:
             similar[page.title.casefold()] = page.title
         if page.redirect is None:
-            count_anchors(page.wikitext, targets, anchors)
+            count_anchors(page.wikitext, target_of, anchors)
             if namesakes:
                 namesakes.see(page.title, page.wikitext)
-        elif page.redirect in targets.titles:
+        elif page.redirect in targets:
             redirects[page.redirect].append(page.title)
     found = {
         asked: Page(title, texts[title], redirects[title], anchors[title])

@@ -1,15 +1,14 @@
 import threading
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from press import Site, html, item
 
 from byname.indexer import BynameError, add_sources, export_sources, list_sources, remove_sources
-from byname.indexer.sources.lanes import Lanes
 from byname.indexer.sources.manage import every_text, parse_every
 from byname.indexer.sources.opml import Outline, opml_text, read_opml
 from byname.indexer.sources.subscriptions import Health
+from byname.indexer.web.lanes import Lanes
 
 OPML = """<?xml version="1.0" encoding="{}"?><opml version="1.0"><head><title/></head><body><outline text="News">
 <outline text="Müller&nbsp;& Co" xmlUrl="https://a.example/rss?a=1&copy=2&amp;b=3"/>

@@ -205,11 +205,12 @@ def test_retry_after_pauses_the_host(site, articles, as_date):
     assert (error.value.status, error.value.retry_after) == (429, pytest.approx(900, abs=60))
 
 
-def test_the_oldest_host_is_forgotten(site, articles, monkeypatch):
+def test_the_oldest_host_is_forgotten(site, monkeypatch):
     monkeypatch.setattr(hosts, "HOSTS", 1)
     one, other = site(), site()
-    for news in (one, other, one):
-        articles.fetch(f"{news.url}/a", news.url)
+    with Articles(delay=0) as articles:
+        for news in (one, other, one):
+            articles.fetch(f"{news.url}/a", news.url)
     assert one.paths.count("/robots.txt") == 2
 
 
