@@ -8,12 +8,13 @@ import heapq
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path, PurePosixPath
 
 import orjson
+from filelock import FileLock, Timeout
 
 from ...indexer._util import batched
 from ...indexer.engine.client import Json
@@ -73,10 +74,10 @@ class Outbox:
             self.collection, lambda was: {"origins": sorted({*(was or {}).get("origins", []), *new})}, self.reader
         )
 
-    def give(self, receipts: Mapping[HitName, str | int], also: Iterable[str] = ()) -> None:
+    def give(self, receipts: Mapping[HitName, str | int], also: Iterable[str] = (), refresh: bool = True) -> None:
         """Write the reader's receipts, and the same ones for the readers in `also`."""
         if self.reader == WATCH:
-            return write_marks(self.collection, {name: {"told": rating} for name, rating in receipts.items()})
+            return write_marks(self.collection, {name: {"told": rating} for name, rating in receipts.items()}, refresh)
         readers = {self.reader, *also}
         for batch in batched(receipts, 10_000):
             with self.collection.in_turn("receipts"):
@@ -84,7 +85,7 @@ class Outbox:
                 for name in batch:
                     old = set(stored.get(key_id(*name), {}).get("delivered", ()))
                     marks[name] = {"delivered": sorted(old | {f"{reader}:{receipts[name]}" for reader in readers})}
-                write_marks(self.collection, marks)
+                write_marks(self.collection, marks, refresh)
 
     def shown_before(self, hits: Sequence[ScoredHit]) -> list[ScoredHit]:
         """What the reader was shown of these hits' documents and stories."""
@@ -111,30 +112,35 @@ def _with_folders(origin: str) -> list[str]:
 def announce(collection: Collection, origins: Iterable[str], least: int) -> Iterator[Hit]:
     """Empty the printed watch's outbox. A hit has its receipt when the next is asked for.
 
-    A request for each would be slow, so a page's receipts wait in a file, and are written while the next page goes out.
+    A request for each would be slow. So receipts go to a file at once, and to the engine while the next page goes out.
     """
     outbox, folder = Outbox(collection, WATCH), collection.folder / "announcing"
-    for left in folder.glob("*.jsonl"):  # by a watch that was stopped, or by one that runs and writes them again
-        with suppress(FileNotFoundError):
+    for left in folder.glob("*.jsonl"):
+        with suppress(Timeout, FileNotFoundError), _held(left):  # unless its watch still runs
             notes = map(orjson.loads, left.read_bytes().split(b"\n")[:-1])  # a kill can cut the last line
             # Release 0.2.0 began the file with a list of keys.
-            _hand_in(outbox, {(note[0], note[1]): note[2] for note in notes if isinstance(note[-1], int)}, left)
-    with ThreadPoolExecutor(1) as pool:
-        writing = None
-        for page in batched((each.hit for each in outbox.waiting(origins, least)), PAGE):
-            folder.mkdir(parents=True, exist_ok=True)
-            path = folder / f"{secrets.token_hex(8)}.jsonl"
-            with path.open("ab", buffering=0) as file:
-                for hit in page:
-                    yield hit
-                    file.write(orjson.dumps([hit.id, hit.entity, hit.rating]) + b"\n")
-            if writing:
-                writing.result()
-            writing = pool.submit(_hand_in, outbox, {(hit.id, hit.entity): hit.rating for hit in page}, path)
-        if writing:
+            outbox.give({(note[0], note[1]): note[2] for note in notes if isinstance(note[-1], int)})
+    pages = batched((each.hit for each in outbox.waiting(origins, least)), PAGE)
+    if not (first := next(pages, None)):
+        return
+    path = folder / f"{secrets.token_hex(8)}.jsonl"
+    with _held(path), path.open("ab", buffering=0) as file, ThreadPoolExecutor(1) as pool:
+        writing = pool.submit(lambda: None)
+        for page in chain([first], pages):
+            for hit in page:
+                yield hit
+                file.write(orjson.dumps([hit.id, hit.entity, hit.rating]) + b"\n")
             writing.result()
+            writing = pool.submit(outbox.give, {(hit.id, hit.entity): hit.rating for hit in page}, refresh=False)
+        writing.result()
+        collection.refresh("hits")
 
 
-def _hand_in(outbox: Outbox, receipts: Mapping[HitName, int], file: Path) -> None:
-    outbox.give(receipts)
-    file.unlink(missing_ok=True)
+@contextmanager
+def _held(receipts: Path) -> Iterator[None]:
+    """Keep other watches from a file of receipts, and delete it if the block gets to its end."""
+    lock = receipts.with_suffix(".lock")
+    with FileLock(lock, blocking=False, thread_local=False):
+        yield
+        receipts.unlink(missing_ok=True)
+    lock.unlink(missing_ok=True)

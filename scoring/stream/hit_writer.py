@@ -117,7 +117,7 @@ class HitWriter:
                         bulk.delete(self.collection.index("hits"), hit.key)
 
 
-def write_marks(collection: Collection, marks: Mapping[tuple[str, str], Json]) -> None:
+def write_marks(collection: Collection, marks: Mapping[tuple[str, str], Json], refresh: bool = True) -> None:
     """Note for (document, entity) pairs that they were `read`, or their receipts."""
     if not marks:
         return
@@ -130,4 +130,5 @@ def write_marks(collection: Collection, marks: Mapping[tuple[str, str], Json]) -
 
     with collection.in_turn("hits"), ThreadPoolExecutor() as pool:  # an index takes a request on one core
         list(pool.map(write, ("marks", "hits")))
-    collection.refresh("hits")
+    if refresh:
+        collection.refresh("hits")
