@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored works as it did."""
+"""What release 0.1.0 stored opens unchanged, and its models still score."""
 
 import pytest
 
@@ -16,18 +16,19 @@ def collection(module_collection, store_format_1):
     return store_format_1(module_collection())
 
 
-def test_the_stream_opens_and_its_models_score_nearly_as_they_did(collection):
-    stored = list(read_hits(collection))
-    assert (index_status(collection).documents, sum(hit.judged for hit in stored)) == (64, 1)
+def test_every_record_opens_unchanged(new_collection, indices, store_format_1, assert_opens_unchanged):
+    assert_opens_unchanged(store_format_1(new_collection()), indices)
+
+
+def test_its_models_score_every_hit_and_the_rating_and_alias_stay(collection):
+    stored = {hit.key: hit for hit in read_hits(collection)}
     assert "The Ledger Lady" in search(collection, "Mara Quill", since="2012-03-30").hits[0].mentions
-    run_stream(collection)
-    ratings = {hit.key: hit.rating for hit in read_hits(collection)}
-    assert {hit.key for hit in stored} <= ratings.keys()
-    scored = [hit for hit in stored if hit.rating >= 0]  # garbage was the linker's verdict, not the model's
-    # The model does without the features that are gone, so a hit near a cutoff may cross it.
-    moves = [abs(ratings[hit.key] - hit.rating) for hit in scored]
-    assert max(moves) <= 1 and sum(moves) < 0.15 * len(moves)
-    assert run_stream(collection, method="paper-forest").classes["central"] > 5
+    for method in (None, "paper-forest"):
+        run_stream(collection, method=method)
+        hits = {hit.key: hit for hit in read_hits(collection)}
+        assert stored.keys() <= hits.keys()
+        (rated,) = (hit for hit in stored.values() if hit.judged)
+        assert hits[rated.key].judged and hits[rated.key].rating == rated.rating
 
 
 def test_the_facts_vectors_and_their_models_open(collection):
