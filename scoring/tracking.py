@@ -1,10 +1,11 @@
-"""Adding entities with everything that they need."""
+"""Adding and refreshing entities, with the vectors that they need."""
 
 from collections.abc import Iterable
 from typing import Any
 
+from ..indexer.formats.files import PathLike
 from ..indexer.store.collection import Collection
-from ..retrieval.entities import add
+from ..retrieval.entities import add, refresh
 from .triples import embed_entities
 
 
@@ -13,3 +14,12 @@ def add_entities(collection: Collection, titles: str | Iterable[str] = (), **opt
     added = add.add_entities(collection, titles, **options)
     embed_entities(collection, added.entities)
     return added
+
+
+def refresh_entities(
+    collection: Collection, names: str | Iterable[str] = (), *, dump: PathLike | None = None
+) -> refresh.Refreshed:
+    """Read the named entities' pages again, or everyone's. Edits are kept, and changed pages get new vectors."""
+    refreshed = refresh.refresh_entities(collection, names, dump=dump)
+    embed_entities(collection, refreshed.changed)
+    return refreshed

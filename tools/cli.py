@@ -1,6 +1,5 @@
 """The `byname` command: global options, the groups of commands, and how failures are shown."""
 
-import gc
 import io
 import logging
 import os
@@ -12,8 +11,8 @@ import typer
 
 from ..indexer.errors import BynameError
 from ..indexer.progress import report_progress_to
+from ..indexer.workers import few_collections
 from .commands import (
-    backup,
     demo,
     digest,
     download,
@@ -37,8 +36,6 @@ app.command()(search.show)
 app.command()(updates.updates)
 app.command()(digest.digest)
 app.command()(serve.serve)
-index.app.command()(backup.export)
-index.app.command("import")(backup.import_)
 app.add_typer(index.app, name="index")
 app.add_typer(entities.app, name="entities")
 app.add_typer(sources.app, name="sources")
@@ -84,7 +81,6 @@ def options(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a name's letters is no reason to fail
-    gc.set_threshold(50_000)  # long runs make many small records and few cycles
     log = logging.getLogger("byname")
     log.addHandler(terminal.Notes())
     log.setLevel(logging.INFO)
@@ -92,7 +88,8 @@ def main() -> None:
     if sys.stderr.isatty():
         report_progress_to(terminal.progress_bar)
     try:
-        app(prog_name="byname")
+        with few_collections():
+            app(prog_name="byname")
     except BynameError as error:
         terminal.note(f"Error: {error}")
         sys.exit(1)

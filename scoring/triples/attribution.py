@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ...indexer.records import Sentence
-from .descriptions import Description, Form, descriptions
+from .descriptions import Description, Form
 from .learned.value_names import ValueNames
 
 STATED = 1.0  # "X is a poet", "the poet X", "X, a poet,", "his career as a poet", "X is a French citizen"
@@ -17,18 +16,11 @@ _SUBJECT_MATTER = re.compile(
 )
 
 
-def attribution(person: str, sentence: Sentence, names: ValueNames) -> float:
-    """How strongly the sentence says the value of the person: `STATED`, `LISTED`, `IMPLIED`, or 0 for not at all.
-
-    `person` is the title that the sentence's marks use, and `names` come from `fact_terms` or `names_of`. The value
-    counts for nothing in "X worked with the poet Y", "X was the son of a poet" or "X played a poet". To try many
-    values on one sentence, call `descriptions` once and `strength` for each.
-    """
-    return strength(descriptions(person, sentence.text), names)
-
-
 def strength(found: Iterable[Description], names: ValueNames) -> float:
-    """How strongly the best of these descriptions gives the value."""
+    """How strongly a person's descriptions give the value: `STATED`, `LISTED`, `IMPLIED`, or 0 for not at all.
+
+    The value counts for nothing in "X worked with the poet Y", "X was the son of a poet" or "X played a poet".
+    """
     return max((_of_place(one, names) if names.place else _of_role(one, names) for one in found), default=0.0)
 
 
@@ -50,7 +42,7 @@ def _of_place(description: Description, names: ValueNames) -> float:
 def _of_role(description: Description, names: ValueNames) -> float:
     form, phrases = description
     if form is Form.DEED:
-        return IMPLIED * any(names.deeds.match(phrase) for phrase in phrases)
+        return IMPLIED if any(map(names.deeds.match, phrases)) else 0.0
     if form not in (Form.NOUN, Form.LIST):
         return 0.0
     best, (*modifiers, head) = 0.0, names.words

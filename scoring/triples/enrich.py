@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from ...indexer import limits, progress
 from ...indexer.errors import BynameError
 from ...indexer.formats.files import PathLike
-from ...indexer.formats.wsdm import relation_name
-from ...indexer.knowledge.facts import find_facts
 from ...indexer.knowledge.value_pages import read_pages, store_pages
 from ...indexer.store.collection import Collection
 from ...indexer.text.tokenizer import name_key
@@ -18,6 +16,7 @@ from ...indexer.wikipedia.dumps import Dump
 from ...indexer.wikipedia.wikitext import is_disambiguation, parse_article
 from ...retrieval.persons import sentence_counts, single_valued
 from ...retrieval.vectors import Value
+from .choices import require_facts
 
 FEW_PERSONS = 100
 PAGES = 200
@@ -32,10 +31,7 @@ class EnrichReport:
 
 def rare_values(collection: Collection, fewer_than: int = FEW_PERSONS, relation: str | None = None) -> list[Value]:
     """The values that have fewer single-valued persons with text."""
-    collection.refresh("facts", "sentences")
-    facts = list(find_facts(collection, relation=relation_name(relation)) if relation else find_facts(collection))
-    if not facts:
-        raise BynameError(f"The collection has no {relation or 'stored'} facts. Run `byname index facts` first.")
+    facts = require_facts(collection, relation)
     with_text = sentence_counts(collection)
     persons = single_valued((fact for fact in facts if fact.subject in with_text), most=fewer_than)
     values = sorted({(fact.relation, fact.value) for fact in facts})

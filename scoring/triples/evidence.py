@@ -8,7 +8,7 @@ from ...indexer.wikipedia.person_marks import unmarked
 from .attribution import IMPLIED, strength
 from .descriptions import Description, Form, descriptions
 from .learned.biography import MOST_SENTENCES, find_leads, padded
-from .learned.lexicon import fact_terms, is_place
+from .learned.lexicon import fact_terms, is_possession
 
 EVIDENCE = 3  # sentences for one fact
 
@@ -37,7 +37,6 @@ class Evidence:
         phrases = []
         if text == self._lead and not any(one.form is Form.NOUN for one in found):
             phrases = [padded(unmarked(text))]  # in another language, too, the lead is about the person
-        elif fact.relation not in ("profession", "occupation") and not is_place(fact.relation):
-            # An award or an instrument is nothing that a person is: "X took up the oud".
+        elif is_possession(fact.relation):
             phrases = [phrase for one in found if one.form is Form.CLAUSE for phrase in one.phrases]
-        return IMPLIED * any(map(names.names.search, phrases))
+        return IMPLIED if any(map(names.names.search, phrases)) else 0.0

@@ -11,11 +11,11 @@ from ...indexer.engine.bulk import Bulk
 from ...indexer.errors import BynameError, InputError
 from ...indexer.formats.files import PathLike
 from ...indexer.formats.wsdm import TOP_SCORE, cleaned, read_triples, relation_name, relation_of, write_triples
-from ...indexer.knowledge.facts import Fact, find_facts
+from ...indexer.knowledge.facts import Fact
 from ...indexer.records import Triple
 from ...indexer.store.collection import Collection
 from ...retrieval.persons import by_person, with_other_values
-from .choices import check_choice
+from .choices import check_choice, require_facts
 from .learned.examples import describe_all
 from .learned.model import scorer_for
 from .paper.mappings import MAPPINGS, clipped
@@ -76,10 +76,7 @@ def score_facts(
 ) -> ScoreReport:
     """Score every stored fact, or those of one relation. With `output`, also write `RELATION.scores` there."""
     with collection.writing():
-        collection.refresh("facts", "sentences")
-        facts = find_facts(collection, relation=relation_name(relation)) if relation else find_facts(collection)
-        if not (groups := list(by_person(facts).values())):
-            raise BynameError(f"The collection has no {relation or 'stored'} facts. Run `byname index facts` first.")
+        groups = list(by_person(require_facts(collection, relation)).values())
         scored = _score(collection, groups, method, mapping, clip)
     report = ScoreReport(len(scored), Counter(fallback for _, _, fallback in scored if fallback))
     if output:

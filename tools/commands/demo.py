@@ -18,7 +18,7 @@ def demo(context: typer.Context, as_json: AsJson = False) -> None:
 
     shown = run_demo(collection_of(context, COLLECTION))
     if as_json:
-        parts = {"run": vars(shown.run), "dossier": dossier_json(shown.dossier), "digest": digest_json(shown.digest)}
+        parts = {"dossier": dossier_json(shown.dossier), "digest": digest_json(shown.digest)}
         return print_json(vars(shown) | {"collection": COLLECTION} | parts)
     say("The sample is a model-written, invented world. It shows how Byname works, not how well.", dim=True)
     say(f"Indexed {shown.documents} documents, {shown.sentences} sentences and {shown.facts} facts.")

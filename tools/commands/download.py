@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..output.terminal import AsJson, note, print_json, say
+from ..output.terminal import AsJson, fail_on, print_json, say
 from . import group
 
 app = group("Fetch official data.")
@@ -36,7 +36,4 @@ def wsdm2017(
         say(
             f"Fetched {len(report.fetched)} files ({size:,.1f} MB) into {folder}. Already there: {len(report.present)}."
         )
-    for fault in report.faults:
-        note(f"Error: {fault}")
-    if report.faults:
-        raise typer.Exit(1)
+    fail_on(report.faults)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..output.terminal import AsJson, note, print_json, say
+from ..output.terminal import AsJson, fail_on, note, print_json, say
 from . import Language, collection_of, group
 
 app = group("Choose the entities to track, and correct their names.")
@@ -13,6 +13,7 @@ app = group("Choose the entities to track, and correct their names.")
 Aliases = Annotated[list[str] | None, typer.Option("--alias", metavar="NAME", help="Another name. Can be repeated.")]
 Kind = Annotated[str | None, typer.Option(metavar="KIND", help="What it is: person, organisation, place or other.")]
 About = Annotated[str | None, typer.Option(metavar="TEXT", help="A sentence or two that describe the entity.")]
+Dump = Annotated[Path | None, typer.Option(help="A MediaWiki dump to take the pages from.")]
 
 FEW = 20  # entities; more are only listed
 FIRST_NAMES, ALL_NAMES = 12, 500  # of each entity, how many are looked up in the documents
@@ -26,7 +27,7 @@ def add(
         Path | None,
         typer.Option(help="A list of titles, a KBA topics file, or a table with title, description, kind and aliases."),
     ] = None,
-    dump: Annotated[Path | None, typer.Option(help="A MediaWiki dump to take the pages from.")] = None,
+    dump: Dump = None,
     description: Annotated[
         Path | None, typer.Option(help="A text file that describes the entity; with no TITLE, a table.")
     ] = None,
@@ -56,17 +57,14 @@ def add(
         note("`byname entities show NAME` shows what an entity's names would match.")
     if added.facts:
         note(f"Took {added.facts} facts from Wikidata. `byname show NAME` ranks them.")
-    for fault in added.faults:
-        note(f"Error: {fault}")
-    if added.faults:
-        raise typer.Exit(1)
+    fail_on(added.faults)
 
 
 @app.command()
 def refresh(
     context: typer.Context,
     names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Default: every entity.")] = None,
-    dump: Annotated[Path | None, typer.Option(help="A MediaWiki dump to take the pages from.")] = None,
+    dump: Dump = None,
     as_json: AsJson = False,
 ) -> None:
     """Read the entities' pages again, so that `updates` leaves out what they have taken up. Edits are kept.
@@ -74,7 +72,7 @@ def refresh(
     Example: byname entities refresh "Neil Young"
     """
     from ...retrieval.entities.store import one_of
-    from ...scoring.updates.refresh import refresh_entities
+    from ...scoring.tracking import refresh_entities
 
     done = refresh_entities(collection_of(context), names or [], dump=dump)
     changed = [entity.title for entity in done.changed]
@@ -88,9 +86,8 @@ def refresh(
         note(f"There is no page to read for {one_of(done.without_page)}. `entities edit --about` sets a description.")
     if done.missing:
         note(f"No page was found for {one_of(done.missing)}, so the text from before is kept.")
-    for fault in done.faults:
-        note(f"Error: {fault}")
-    if done.faults or (names and done.missing):
+    fail_on(done.faults)
+    if names and done.missing:
         raise typer.Exit(1)
 
 

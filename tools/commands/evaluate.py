@@ -54,8 +54,7 @@ def evaluate(
     for reason, count in found.left_out.items():
         note(f"Left out {count:,} {reason}.")
     if as_json:
-        tables = {name: [row._asdict() for row in getattr(found, name)] for name in ("entities", "curve")}
-        return print_json(vars(found) | tables)
+        return print_json(found)
     print_table(("entity", "TP", "FP", "FN", "P", "R", "F1", "SU"), found.entities)
     say()
     say(f"F1 {found.f1:.4f} at cutoff {found.cutoff} (P {found.precision:.4f}, R {found.recall:.4f})", bold=True)

@@ -76,14 +76,12 @@ def status(context: typer.Context, as_json: AsJson = False) -> None:
 
     Example: byname index status
     """
-    from dataclasses import asdict
-
     from ...indexer.store.status import index_status
 
     collection = collection_of(context)
     found = index_status(collection)
     if as_json:
-        return print_json(asdict(found))
+        return print_json(found)
     say(f"Collection {collection.name}", bold=True)
     for name in ("documents", "sentences", "facts", "entities", "hits"):
         say(f"  {name:<10}{getattr(found, name):>13,}")
@@ -144,3 +142,44 @@ def drop(
         raise BynameError(f"This deletes the whole collection {collection.name}. Add --yes to do it.")
     dropped = collection.drop()
     print_json({"dropped": dropped}) if as_json else say(f"Dropped {collection.name}: {len(dropped)} indices.")
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="Where to write. A name that ends in .gz compresses it.")],
+    as_json: AsJson = False,
+) -> None:
+    """Write the whole collection to a file, with its corrections, vectors and models.
+
+    Example: byname index export news.jsonl.gz
+    """
+    from ...indexer.store.backup import export_collection
+
+    collection = collection_of(context)
+    report = export_collection(collection, file)
+    if as_json:
+        return print_json({"records": report.records})
+    say(f"Exported {sum(report.records.values()):,} records of {collection.name} to {file}.")
+
+
+@app.command("import")
+def import_(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="A file that `byname index export` wrote.")],
+    as_json: AsJson = False,
+) -> None:
+    """Fill an empty collection from an export. An interrupted import can be run again.
+
+    Example: byname --collection restored index import news.jsonl.gz
+    """
+    from ...indexer.store.backup import import_collection
+
+    collection = collection_of(context)
+    report = import_collection(collection, file)
+    if as_json:
+        print_json(report)
+    elif report.already:
+        say(f"{collection.name} was already imported from this file. To undo later changes, drop it and import again.")
+    else:
+        say(f"Imported {sum(report.records.values()):,} records into {collection.name}.")

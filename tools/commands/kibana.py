@@ -28,5 +28,5 @@ def install(
 
     installed = kibana.install(collection_of(context), kibana_url)
     if as_json:
-        return print_json(installed._asdict())
+        return print_json(installed)
     say(f"Installed {installed.objects} objects. The dashboard: {installed.dashboard}")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..output.terminal import AsJson, note, print_json, print_table, say
+from ..output.terminal import AsJson, fail_on, note, print_json, print_table, say
 from . import collection_of, group
 
 if TYPE_CHECKING:
@@ -45,10 +45,7 @@ def add(
             say(f"Added {source.title}: {source.location}, every {every_text(source.every)}.")
     if any(source.kind == "search" for source in report.added):
         note("A source with {name} tells its service the name of every entity that you track.")
-    for fault in report.faults:
-        note(f"Error: {fault}")
-    if report.faults:
-        raise typer.Exit(1)
+    fail_on(report.faults)
 
 
 @app.command("list")

@@ -51,13 +51,17 @@ def write_hits(hits: Iterable[Hit], format: str, output: BinaryIO, collection: s
     return count
 
 
+def _doubt(hit: Hit) -> str:
+    return " (doubtful)" if hit.doubtful else ""
+
+
 def class_label(hit: Hit) -> str:
-    return CLASSES[hit.rating] + " (doubtful)" * hit.doubtful
+    return CLASSES[hit.rating] + _doubt(hit)
 
 
 def hit_line(hit: Hit) -> str:
     """For a terminal. Garbage comes with the reason why it was set aside."""
-    line = f"{CLASSES[hit.rating]:<8} {hit.confidence:>4}  {hit.entity}{' (doubtful)' * hit.doubtful}"
+    line = f"{CLASSES[hit.rating]:<8} {hit.confidence:>4}  {hit.entity}{_doubt(hit)}"
     line += f"  {hit.title or hit.snippet[:80]}  {hit.id}"
     return plain(f"{line}  [{'; '.join(hit.reasons)}]" if hit.rating == GARBAGE else line)
 
@@ -72,7 +76,7 @@ def _json_lines(hits: Iterable[Hit]) -> Iterator[str]:
 
 def _json(hits: Iterable[Hit]) -> Iterator[str]:
     yield "["
-    yield from ("," * bool(number) + json_line(hit.as_json()) for number, hit in enumerate(hits))
+    yield from (("," if number else "") + json_line(hit.as_json()) for number, hit in enumerate(hits))
     yield "]\n"
 
 
@@ -104,7 +108,7 @@ def _atom(hits: Iterable[Hit], collection: str) -> Iterator[str]:
     for hit in hits:
         link = f"<link href={quoteattr(_xml(hit.url))}/>" if web_link(hit.url) else ""
         said = f"{hit.snippet} [{hit.entity}: {class_label(hit)}, {hit.confidence}; {'; '.join(hit.reasons)}]"
-        doubt = '<category term="doubtful"/>' * hit.doubtful
+        doubt = '<category term="doubtful"/>' if hit.doubtful else ""
         yield (
             f"<entry><id>urn:byname:{collection}:{hit.key}</id><updated>{iso(hit.time)}</updated>{link}"
             f'<title type="text">{escape(_xml(hit.title or hit.snippet[:80]))}</title>'

@@ -38,8 +38,21 @@ def note(text: object) -> None:
     typer.echo(plain(text), err=True)
 
 
+def fail_on(faults: Sequence[str]) -> None:
+    """Show what went wrong with parts of a job, if anything did, and exit with 1."""
+    for fault in faults:
+        note(f"Error: {fault}")
+    if faults:
+        raise typer.Exit(1)
+
+
+def _for_json(value: Any) -> object:
+    """orjson writes dataclasses itself. A named tuple becomes an object too, and the rest, such as a path, text."""
+    return value._asdict() if hasattr(value, "_asdict") else str(value)
+
+
 def json_line(value: object) -> str:
-    text = orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS, default=str).decode()
+    text = orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS, default=_for_json).decode()
     return text if text.isascii() and "\x7f" not in text else _UNSAFE_IN_JSON.sub(lambda c: f"\\u{ord(c[0]):04x}", text)
 
 
@@ -70,12 +83,8 @@ def print_load(report: LoadReport, noun: str, as_json: bool) -> None:
         say(f"Indexed {report.indexed:,} {noun}, skipped {report.skipped:,}.{more}")
     for reason, count in report.reasons.most_common():
         note(f"Skipped {count:,}: {reason}.")
-    for fault in report.faults:
-        note(f"Error: {fault}")
-    if report.fault_count > len(report.faults):
-        note(f"Error: {report.fault_count - len(report.faults):,} more like these.")
-    if report.fault_count:
-        raise typer.Exit(1)
+    unlisted = report.fault_count - len(report.faults)
+    fail_on([*report.faults, f"{unlisted:,} more like these."] if unlisted else report.faults)
 
 
 class Notes(logging.Handler):

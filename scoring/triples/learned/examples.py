@@ -2,19 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from ....indexer._util import batched
 from ....indexer.engine.client import Vector
 from ....indexer.knowledge.facts import Fact
-from ....indexer.records import Sentence
 from ....indexer.store.collection import Collection
 from ....retrieval.persons import person_sentences
 from ..vectors.space import Space, unit
 from .biography import Text, read_person
-from .features import Columns, Similarity, attribution_features, lexicon_features, mention_features, vector_features
+from .features import Columns, attribution_features, lexicon_features, mention_features, vector_features
 from .lexicon import Lexicon
 
 _BATCH = 200  # persons whose vectors are fetched together
@@ -40,7 +39,7 @@ def describe(
             if (centroid := space.centroids.get((fact.relation, fact.value))) is not None:
                 cosines[number], probabilities[number] = unit(vector) @ centroid, chances[fact.value]
     columns = mention_features(text, facts) | lexicon_features(text, facts, lexicon)
-    columns |= attribution_features(text, facts, lexicon) | vector_features(Similarity(cosines, probabilities))
+    columns |= attribution_features(text, facts, lexicon) | vector_features(cosines, probabilities)
     known = 2 * sum(lexicon.entry(fact) is not None for fact in facts) >= len(facts)
     return PersonFacts(facts, columns, text.sentences > 0, known, int(np.isfinite(cosines).sum()) >= 2)
 
@@ -57,14 +56,11 @@ def describe_all(
     waiting: dict[str, list[Sequence[Fact]]] = defaultdict(list)
     for group in groups:
         waiting[group[0].subject].append(group)
-
-    def without_text() -> Iterator[tuple[str, list[Sentence]]]:
-        yield from [(person, []) for person in waiting]  # those who are left by then
-
-    for texts in (person_sentences(collection, list(waiting)), without_text()):
-        while batch := dict(islice(texts, _BATCH)):
-            vectors = space.vectors(batch) if space else {}
-            for person, sentences in batch.items():
-                text = read_person(person, sentences)
-                for group in waiting.pop(person):
-                    yield describe(group, text, lexicon, space, vectors.get(person))
+    for batch in batched(person_sentences(collection, list(waiting)), _BATCH):
+        vectors = space.vectors(dict(batch)) if space else {}
+        for person, sentences in batch:
+            text = read_person(person, sentences)
+            for group in waiting.pop(person):
+                yield describe(group, text, lexicon, space, vectors.get(person))
+    for person, its_groups in waiting.items():  # those who are left have no text
+        yield from (describe(group, read_person(person, []), lexicon) for group in its_groups)

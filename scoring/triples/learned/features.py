@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from statistics import fmean
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,19 +12,12 @@ from ....indexer.knowledge.facts import Fact
 from ..attribution import strength
 from ..descriptions import descriptions
 from .biography import Text
-from .lexicon import Lexicon, LexiconEntry, fact_terms, is_place, lead_places
+from .lexicon import Lexicon, LexiconEntry, dot, fact_terms, is_place, lead_places
 
 Column = NDArray[np.float64]
 Columns = dict[str, Column]
 
 _UNKNOWN = LexiconEntry({}, 10, 0.5, 0.5, 0.3)
-
-
-class Similarity(NamedTuple):
-    """The paper's raw scores for a person's values: NaN for a value without a centroid."""
-
-    cosines: Column
-    probabilities: Column
 
 
 def _column(values: Sequence[float | bool]) -> Column:
@@ -51,7 +43,7 @@ def _earliness(places: Sequence[int | None]) -> Column:
 
 def mention_features(text: Text, facts: Sequence[Fact]) -> Columns:
     """Where and how often each value is named. These need no knowledge of the value."""
-    terms, ones = [fact_terms(fact) for fact in facts], np.ones(len(facts))
+    terms, size = [fact_terms(fact) for fact in facts], len(facts)
     names, heads, kin = ([getattr(one, form) for one in terms] for form in ("names", "head", "kin"))
 
     def counts(patterns: list[re.Pattern[str]], part: str) -> Column:
@@ -65,12 +57,12 @@ def mention_features(text: Text, facts: Sequence[Fact]) -> Columns:
     firsts = [found.start() if (found := pattern.search(text.whole)) else None for pattern in heads]
     qualified = counts(heads, text.qualifier).clip(0, 1)
     return {
-        "person:place": ones * is_place(facts[0].relation),
-        "person:values": ones * math.log(len(facts)),
-        "person:share": ones / len(facts),
-        "person:text": ones * (text.sentences > 0),
-        "person:amount": ones * amount,
-        "person:lead": ones * bool(text.lead),
+        "person:place": np.full(size, is_place(facts[0].relation), float),
+        "person:values": np.full(size, math.log(len(facts)), float),
+        "person:share": np.full(size, 1 / size, float),
+        "person:text": np.full(size, text.sentences > 0, float),
+        "person:amount": np.full(size, amount, float),
+        "person:lead": np.full(size, bool(text.lead), float),
         "lead:named": in_lead,
         "lead:early": _earliness(places),
         "lead:passed over": in_lead.max() - in_lead,
@@ -84,7 +76,7 @@ def mention_features(text: Text, facts: Sequence[Fact]) -> Columns:
         "count:kin": _of_best(np.log1p(akin), 0.5),
         "count:share": _of_best(named + headed + akin / 2, 3),
         "count:rate": np.log1p(30 * akin / (text.sentences + 5)),
-        "count:never": (akin == 0) * amount,
+        "count:never": np.where(akin == 0, amount, 0.0),
         "count:epithets": _of_best(epithets, 1),
         "count:early": _earliness(firsts),
     }
@@ -114,7 +106,7 @@ def lexicon_features(text: Text, facts: Sequence[Fact], lexicon: Lexicon) -> Col
     entries = [lexicon.entry(fact) or average for fact in facts]
 
     def similarities(weights: dict[str, float]) -> Column:
-        found = _column([_dot(weights, entry.triggers) if entry.triggers else np.nan for entry in entries])
+        found = _column([dot(weights, entry.triggers) if entry.triggers else np.nan for entry in entries])
         return np.nan_to_num(found, nan=0 if np.isnan(found).all() else float(np.nanmean(found)))
 
     def statistic(of: Callable[[LexiconEntry], float]) -> Column:
@@ -146,18 +138,15 @@ def lexicon_features(text: Text, facts: Sequence[Fact], lexicon: Lexicon) -> Col
 
 def _kinship(entries: Sequence[LexiconEntry]) -> Column:
     """How like each value's triggers are to those of each other value."""
-    kinship = np.array([[_dot(one.triggers, other.triggers) for other in entries] for one in entries], float)
+    kinship = np.array([[dot(one.triggers, other.triggers) for other in entries] for one in entries], float)
     np.fill_diagonal(kinship, 0)
     return kinship
 
 
-def _dot(one: dict[str, float], other: dict[str, float]) -> float:
-    return sum(one[word] * other[word] for word in sorted(one.keys() & other.keys()))
-
-
-def vector_features(similarity: Similarity) -> Columns:
-    cosines = _centred(similarity.cosines)
-    odds = _centred(np.log(similarity.probabilities + 1e-6))
+def vector_features(cosines: Column, probabilities: Column) -> Columns:
+    """From the paper's two raw scores, which are NaN for a value without a centroid."""
+    cosines = _centred(cosines)
+    odds = _centred(np.log(probabilities + 1e-6))
     return {
         "vectors:cosine": cosines,
         "vectors:behind": cosines - cosines.max(),

@@ -40,6 +40,11 @@ def is_place(relation: str) -> bool:
     return relation in ("nationality", "citizenship", "country")
 
 
+def is_possession(relation: str) -> bool:
+    """An award or an instrument is nothing that a person is, so any clause can hint at one: "X took up the oud"."""
+    return relation not in ("profession", "occupation") and not is_place(relation)
+
+
 def fact_terms(fact: Fact) -> ValueNames:
     return names_of(fact.value, fact.names, is_place(fact.relation))
 
@@ -65,13 +70,14 @@ class Lexicon:
         return averages
 
     def weights(self, counts: Mapping[str, int]) -> dict[str, float]:
-        return _tf_idf(counts, self.idf)
+        """The TF-IDF vector of a text's trigger words, of length 1."""
+        weights = {word: (1 + math.log(count)) * self.idf[word] for word, count in counts.items() if word in self.idf}
+        length = math.hypot(*weights.values()) or 1
+        return {word: weight / length for word, weight in weights.items()}
 
 
-def _tf_idf(counts: Mapping[str, int], idf: Mapping[str, float]) -> dict[str, float]:
-    weights = {word: (1 + math.log(count)) * idf[word] for word, count in counts.items() if word in idf}
-    length = math.hypot(*weights.values()) or 1
-    return {word: weight / length for word, weight in weights.items()}
+def dot(one: dict[str, float], other: dict[str, float]) -> float:
+    return sum(one[word] * other[word] for word in sorted(one.keys() & other.keys()))
 
 
 def lead_places(text: Text, facts: Sequence[Fact]) -> list[int | None]:

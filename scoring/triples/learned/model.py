@@ -91,12 +91,12 @@ def fit_head(examples: Sequence[PersonFacts], labels: Sequence[Labels], without:
 
 
 def _head_name(known: bool, embedded: bool) -> str:
-    return "mentions" + "+lexicon" * known + "+vectors" * embedded
+    return "mentions" + ("+lexicon" if known else "") + ("+vectors" if embedded else "")
 
 
 @dataclass
 class Scorer:
-    """A head for each kind of evidence that a person may have, so that none is missed by a head that counts on it."""
+    """A head for each kind of evidence that a person may have, so that no head relies on evidence that is absent."""
 
     lexicon: Lexicon
     heads: dict[str, Head]
@@ -128,7 +128,8 @@ class Scorer:
 def fit_scorer(examples: Sequence[PersonFacts], labels: Sequence[Labels], lexicon: Lexicon) -> Scorer:
     heads = {}
     for known, embedded in product((False, True), sorted({False, any(example.embedded for example in examples)})):
-        without = ["triggers", "kindred", "statistics", "offsets"] * (not known) + ["vectors"] * (not embedded)
+        without = [] if known else ["triggers", "kindred", "statistics", "offsets"]
+        without += [] if embedded else ["vectors"]
         heads[_head_name(known, embedded)] = fit_head(examples, labels, without)
     return Scorer(lexicon, heads)
 

@@ -26,11 +26,15 @@ class ValueNames(NamedTuple):
 
 
 @cache
+def read_list(path: Path) -> list[tuple[str, list[str]]]:
+    """The rows of a shipped list, each written as `heading: entry, entry`."""
+    rows = (line.partition(":") for line in path.read_text("utf-8").splitlines() if not line.startswith("#"))
+    return [(heading, [entry.strip() for entry in entries.split(",")]) for heading, _, entries in rows]
+
+
+@cache
 def _word_list(name: str) -> dict[str, list[str]]:
-    """The entries for each value of one of the lists beside this file."""
-    lines = Path(__file__).with_name(name).read_text("utf-8").splitlines()
-    rows = (line.partition(":") for line in lines if not line.startswith("#"))
-    return {name_key(value): words.split(",") for value, _, words in rows}
+    return {name_key(value): entries for value, entries in read_list(Path(__file__).with_name(name))}
 
 
 def _any_of(phrases: Iterable[str]) -> re.Pattern[str]:

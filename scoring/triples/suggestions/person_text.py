@@ -104,7 +104,7 @@ def _read_profile(person: Person, entity: Entity) -> None:
     for marked in mark_sentences(title, WikiArticle([page], [], [], {}), {title: title}):
         person.add(marked, source, len(person.passages))
     own = list(mark_sentences(title, WikiArticle([description], [], [], {}), {title: title}))
-    first, start = next(sentences(description), ""), _APART * bool(page)
+    first, start = next(sentences(description), ""), _APART if page else 0
     if first and not (own and unmarked(own[0]) == unmarked(first.translate(_BRACKETS))):
         # A description often starts without a subject: "Norwegian composer".
         said = re.sub(r"^(?:An?|The) ", "", first.translate(_BRACKETS), flags=re.I)
@@ -119,7 +119,7 @@ def _read_sentences(person: Person, stored: list[Sentence]) -> None:
     while end < len(stored) and (end == start or stored[end].position - stored[end - 1].position <= 2):
         end += 1
     known = {unmarked(passage.sentence.text) for passage in person.passages}
-    offset = 2 * _APART * bool(person.passages)
+    offset = 2 * _APART if person.passages else 0
     # The lead and the sentences that run on from it are the person's own article.
     for url, some in ((person.url, stored[start:end]), ("", stored[:start] + stored[end:])):
         for sentence in some:

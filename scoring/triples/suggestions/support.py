@@ -15,7 +15,7 @@ from ....indexer.text.tokenizer import name_key
 from ..attribution import IMPLIED, LISTED, STATED, strength
 from ..descriptions import Description, Form, descriptions
 from ..learned.biography import Text, find_leads, padded, read_person
-from ..learned.lexicon import Lexicon, fact_terms, is_place
+from ..learned.lexicon import Lexicon, dot, fact_terms, is_place, is_possession
 from .person_text import Passage, Person
 
 DEFAULT_MODEL = Path(__file__).with_name("support.json")
@@ -23,7 +23,6 @@ BY_TRIGGERS = 5  # values that are candidates for their trigger words alone
 LEAST_TRIGGERS = 0.2  # their weights together, in one sentence
 OPENING = 30  # sentences in which to look for such a value's evidence
 
-_HATNOTE = re.compile(r"\bFor (?:the|other) .{0,100}, see ")  # about a namesake
 # "The architect of the treaty" builds no houses, and a bank's president is no politician.
 _LOOSE = re.compile(
     r" (?:(?:architect|author|critic|engineer|judge|model|prophet)s? (?:of|behind|for)|president|governor"
@@ -51,9 +50,7 @@ def read(person: Person) -> Analysis:
     sentences = [passage.sentence for passage in person.passages]
     seen: dict[str, int] = {}  # a sentence that many documents copy counts once
     described = [
-        descriptions(person.title, text)
-        if seen.setdefault(text, number) == number and not _HATNOTE.search(text)
-        else []
+        descriptions(person.title, text) if seen.setdefault(text, number) == number else []
         for number, (text, *_) in enumerate(sentences)
     ]
     lead = next(iter(find_leads(person.title, sentences)), None)
@@ -63,10 +60,7 @@ def read(person: Person) -> Analysis:
 def _attributed(reading: Analysis, values: Sequence[Fact]) -> Iterator[Support]:
     """Few values are in the descriptions at all, so each is first looked for in all of them together."""
     deeds, others = [], []
-    # An award or an instrument is nothing that a person is, so any clause about the person can hint at one.
-    clauses = any(
-        value.relation not in ("profession", "occupation") and not is_place(value.relation) for value in values
-    )
+    clauses = any(is_possession(value.relation) for value in values)
     for number, found in enumerate(reading.described):
         for one in found:
             if clauses or one.form is not Form.CLAUSE:
@@ -77,9 +71,8 @@ def _attributed(reading: Analysis, values: Sequence[Fact]) -> Iterator[Support]:
         for pattern, some, whole in ((names.kin, others, all_others), (names.deeds, deeds, all_deeds)):
             for number, one, text in some if pattern.search(whole) else ():
                 if pattern.search(text):
-                    worth = (
-                        IMPLIED * bool(names.names.search(text)) if one.form is Form.CLAUSE else strength([one], names)
-                    )
+                    hinted = one.form is Form.CLAUSE and names.names.search(text)
+                    worth = IMPLIED if hinted else strength([one], names)
                     if worth > support.strengths.get(number, 0):
                         support.strengths[number] = worth
         for number in support.strengths:
@@ -121,11 +114,7 @@ class SupportModel:
         held = {name_key(name) for fact in facts for name in (fact.value, *fact.names)}
         values = [value for value in values if name_key(value.value) not in held]
         weights = lexicon.weights(reading.text.counts)
-        likeness = {
-            value: sum(weights[word] * triggers[word] for word in sorted(weights.keys() & triggers.keys()))
-            for value in values
-            for triggers in [_triggers(lexicon, value)]
-        }
+        likeness = {value: dot(weights, _triggers(lexicon, value)) for value in values}
         found = {support.fact: support for support in _attributed(reading, values)}
         for value in sorted(values, key=lambda value: -likeness[value])[:BY_TRIGGERS]:
             if (

@@ -1,28 +1,23 @@
 """The values that can be suggested, and which of them say nothing new beside another."""
 
 from collections import defaultdict
-from functools import cache
 from pathlib import Path
 
 from ....indexer.knowledge.facts import Fact, count_by, find_facts
 from ....indexer.store.collection import Collection
 from ....indexer.text.tokenizer import name_key
 from ..learned.lexicon import fact_terms
+from ..learned.value_names import read_list
 
 OWN_VOCABULARY = 50  # values of a relation from files: with so many, a knowledge base has its own terms
-
-
-@cache
-def _listed(name: str) -> list[tuple[str, list[str]]]:
-    lines = Path(__file__).with_name(name).read_text("utf-8").splitlines()
-    rows = (line.partition(":") for line in lines if not line.startswith("#"))
-    return [(heading, [word.strip() for word in words.split(",")]) for heading, _, words in rows]
+_PROFESSIONS = Path(__file__).with_name("professions.txt")
+_NATIONALITIES = Path(__file__).with_name("nationalities.txt")
 
 
 def _shipped() -> list[Fact]:
-    professions = {value for heading, values in _listed("professions.txt") for value in (heading, *values)}
+    professions = {value for heading, values in read_list(_PROFESSIONS) for value in (heading, *values)}
     values = [Fact("", "profession", value) for value in sorted(professions - {""})]
-    for country, words in _listed("nationalities.txt"):
+    for country, words in read_list(_NATIONALITIES):
         values += [Fact("", "nationality", country, tuple(words))] if country else []
         values += [] if country else [Fact("", "nationality", value) for value in words]
     return values
@@ -49,7 +44,7 @@ def _is_named(value: Fact, key: str) -> bool:
 
 
 def _narrower(value: Fact) -> set[str]:
-    listed = (values for heading, values in _listed("professions.txt") if _is_named(value, name_key(heading)))
+    listed = (values for heading, values in read_list(_PROFESSIONS) if _is_named(value, name_key(heading)))
     return {name_key(each) for values in listed for each in values}
 
 

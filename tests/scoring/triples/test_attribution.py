@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from byname.indexer.knowledge.facts import Fact
 from byname.indexer.records import Sentence
-from byname.scoring.triples.attribution import IMPLIED, LISTED, STATED, attribution
+from byname.scoring.triples.attribution import IMPLIED, LISTED, STATED, strength
+from byname.scoring.triples.descriptions import descriptions
 from byname.scoring.triples.evidence import Evidence
 from byname.scoring.triples.learned.value_names import names_of
 
@@ -18,6 +19,10 @@ def sentence(text, position=7):
     for word, mention in MENTIONS.items():
         text = text.replace(word, f"[Tom_Reed|{mention}]")
     return Sentence(text, [PERSON], position)
+
+
+def attribution(person, sentence, names):
+    return strength(descriptions(person, sentence.text), names)
 
 
 def said(text, value):
