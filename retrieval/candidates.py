@@ -11,7 +11,7 @@ from typing import Any
 from ..indexer._util import batched
 from ..indexer.engine.client import MAX_HITS, Json
 from ..indexer.formats.times import iso
-from ..indexer.loading.stream import document_of
+from ..indexer.loading.stream_store import document_of
 from ..indexer.records import Document, Entity, Variant
 from ..indexer.store.collection import Collection
 from ..indexer.workers import ahead

@@ -6,7 +6,7 @@ from ..indexer._util import batched
 from ..indexer.engine.client import Json
 from ..indexer.formats.times import from_iso
 from ..indexer.loading.loads import Position
-from ..indexer.loading.stream import document_of
+from ..indexer.loading.stream_store import document_of
 from ..indexer.records import Document
 from ..indexer.store.collection import Collection
 

@@ -9,10 +9,10 @@ import time
 from typing import NamedTuple
 
 from ..engine.client import Json
-from ..formats.feeds import is_url
 from ..formats.files import PathLike
 from ..store.collection import Collection, key_id
 from ..store.state import Records
+from ..web.fetch import is_url
 
 ABANDONED_SECONDS = 3600  # a loader opens a new load every few seconds, so one that is open so long was killed
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...indexer.engine.client import Json
-from ...indexer.loading.stream import document_of
+from ...indexer.loading.stream_store import document_of
 from ...indexer.records import Entity, Variant
 from ...indexer.store.collection import Collection
 from ...indexer.text.titles import without_qualifier

@@ -22,7 +22,7 @@ from ..delivery.outbox import ANYONE, SHOWN, HitName, Outbox
 from ..feedback.ratings import SAME_TEXT
 from ..stories.bursts import Burst, find_bursts
 from ..stories.grouping import Story, group_stories, unit_vector
-from ..stream.fill_in import update_or_fill_in
+from ..stream.catch_up import update_or_fill_in
 from ..stream.hits import HIT_ORDER, ORDERS, ScoredHit, all_of, none_of, of_class, rating_of, scan_hits
 from ..stream.replay import require_entities
 from ..updates.claims import Claim, best_claims

@@ -13,8 +13,7 @@ from ...indexer.text.titles import without_qualifier
 from ...retrieval.entities.store import tracked_entities
 from ...retrieval.entities.variants import active_variants
 from ..delivery.outbox import WATCH, Outbox
-from .catch_up import update_hits
-from .fill_in import update_or_fill_in
+from .catch_up import update_hits, update_or_fill_in
 
 IDLE_SECONDS = 2  # between looks for new sources, and for hits that other commands have stored
 

@@ -8,13 +8,13 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from ...indexer.errors import BynameError, EngineError
-from ...indexer.formats.feeds import is_url
 from ...indexer.formats.files import PathLike
 from ...indexer.formats.options import ReadOptions
 from ...indexer.loading.loads import origin_of
 from ...indexer.loading.stream import index_stream
 from ...indexer.records import NEUTRAL
 from ...indexer.store.collection import Collection
+from ...indexer.web.fetch import is_url
 from ..delivery.outbox import WATCH, Outbox, announce
 from .catch_up import update_hits
 from .hits import Hit, rating_of

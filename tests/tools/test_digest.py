@@ -27,7 +27,7 @@ from byname.scoring.delivery.outbox import WATCHED, Outbox
 from byname.scoring.delivery.sending import MISSED, Alerts, mark_delivered, send_digest
 from byname.scoring.reading.digests import LAST_DIGEST
 from byname.scoring.stream import judge_hit, poll_sources, read_hits, watch_stream
-from byname.scoring.stream.catch_up import forget_checkpoint
+from byname.scoring.stream.checkpoints import forget_checkpoint
 from byname.scoring.stream.hit_writer import HitWriter
 from byname.scoring.stream.hits import scan_hits
 from byname.scoring.stream.run import run_stream

@@ -126,8 +126,8 @@ def watch(
 
     Example: byname stream watch https://example.org/feed.xml --once
     """
-    from ...indexer.formats.feeds import is_url
     from ...indexer.formats.options import parse_columns
+    from ...indexer.web.fetch import is_url
     from ...scoring.stream.watch import watch_stream
     from ..output.hits import hit_line
 

@@ -21,7 +21,7 @@ from ...indexer.formats.times import DAY, HOUR, iso
 from ...indexer.records import CLASSES, KINDS
 from ...indexer.store.collection import Collection
 from ...scoring.reading.inbox import Overview, Undo, overview
-from ...scoring.stream.fill_in import update_or_fill_in
+from ...scoring.stream.catch_up import update_or_fill_in
 from ...scoring.stream.following import poll_sources
 from ...scoring.stream.hits import Offsets
 from ...scoring.updates.recent import RecentClaims

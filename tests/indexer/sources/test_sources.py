@@ -1,7 +1,8 @@
 import threading
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given
+from hypothesis import strategies as st
 from press import Site, html, item
 
 from byname.indexer import BynameError, add_sources, export_sources, list_sources, remove_sources

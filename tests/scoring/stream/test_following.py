@@ -7,7 +7,7 @@ from standins import Reply
 
 from byname.indexer import add_sources, index_stream, list_sources, remove_sources
 from byname.indexer.errors import BynameError
-from byname.indexer.loading.stream import document_of
+from byname.indexer.loading.stream_store import document_of
 from byname.indexer.sources import fetching as source_fetching
 from byname.indexer.sources.subscriptions import waiting_teasers
 from byname.indexer.web import articles

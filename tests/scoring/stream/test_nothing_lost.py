@@ -16,7 +16,7 @@ from standins import Reply
 
 from byname.indexer import add_sources, index_stream, list_sources
 from byname.indexer.formats.times import DAY, HOUR
-from byname.indexer.loading.stream import document_of
+from byname.indexer.loading.stream_store import document_of
 from byname.indexer.records import NEUTRAL, Document
 from byname.indexer.sources import polling as source_polling
 from byname.indexer.sources.items import bears_out
@@ -241,7 +241,9 @@ def test_a_teaser_that_release_0_2_left_waiting_is_fetched(collection, site):
     document = Document("a:1", NINE, "Rain", url=site.page("one", "Rain", "Mara Quill got wet."))
     (source,) = source_polling.subscriptions(collection)
     key = source_polling.Teaser(source, document).key
-    Records("teaser", dict).write(collection, {key: {"source": source, "document": list(document), "tries": 0, "due": 0}})
+    Records("teaser", dict).write(
+        collection, {key: {"source": source, "document": list(document), "tries": 0, "due": 0}}
+    )
     assert len(look(collection)) == 1 and waiting_teasers(collection) == {}
 
 
