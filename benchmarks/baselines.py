@@ -15,7 +15,8 @@ from byname.indexer.engine.bulk import IN_FLIGHT, Bulk
 from byname.indexer.engine.client import Json
 from byname.indexer.engine.mappings import TUNING, definition
 from byname.indexer.formats.kba_chunks import read_chunk
-from byname.indexer.loading.stream import index_stream, stored_form
+from byname.indexer.loading.stream import index_stream
+from byname.indexer.loading.stream_store import stored_form
 from byname.indexer.records import Document
 from byname.indexer.store.collection import Collection
 

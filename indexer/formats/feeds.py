@@ -10,16 +10,14 @@ from urllib.parse import urlsplit
 from .. import limits
 from ..errors import InputError
 from ..records import Document, Skipped
-from ..web.fetch import Fetched, is_url, shown_url
+from ..web.fetch import Fetched, is_url
 from ..web.urls import unwrapped
 from .authors import without_address
 from .html import plain_text
 from .ids import feed_item_id
 from .items import Warnings, absolute, feed_time, joined
 from .options import DEFAULTS, ReadOptions
-from .times import UNDATED, FileDates
-
-__all__ = ["FEED_START", "UNDATED", "is_url", "read_feed", "shown_url"]
+from .times import FileDates
 
 # Perhaps after a server's notice, but not in a table's cell.
 FEED_START = re.compile(

@@ -26,10 +26,7 @@ from ..workers import ahead
 from . import ledger
 from .ledger import Changes, Input, InputState
 from .loads import origin_of
-from .stream_store import document_of, stored_form
 from .stream_writer import Reading, StreamWriter
-
-__all__ = ["document_of", "index_documents", "index_stream", "stored_form"]
 
 CHECKPOINT_SECONDS = 20
 WRITING_SECONDS = 600  # for so long after its last change, a file that ends too soon may be unfinished

@@ -12,7 +12,8 @@ from byname.indexer.formats.times import DAY, HOUR
 from byname.indexer.loading import stream_store, stream_writer
 from byname.indexer.loading.loads import current_position, origin_of
 from byname.indexer.loading.revisions import Setting, StoredDocument, rereads, revises
-from byname.indexer.loading.stream import index_documents, index_stream, stored_form
+from byname.indexer.loading.stream import index_documents, index_stream
+from byname.indexer.loading.stream_store import stored_form
 from byname.indexer.records import Document
 from byname.indexer.store.collection import key_id
 
