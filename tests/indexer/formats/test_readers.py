@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from byname.indexer.errors import InputError
-from byname.indexer.formats.feeds import UNDATED
+from byname.indexer.formats.times import UNDATED
 from byname.indexer.records import Document, Skipped
 from byname.tools.demo.sample import encode_chunk, kba_document
 
