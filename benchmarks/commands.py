@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from byname.byname import indexer, retrieval, scoring
+from byname import indexer, retrieval, scoring
 from byname.indexer.formats.times import iso
 from byname.indexer.knowledge.facts import find_facts
 from byname.indexer.store.collection import Collection

@@ -69,7 +69,7 @@ def test_reset_forgets_the_model_once(stream, byname, tmp_path):
 
 
 def test_train_says_when_the_model_in_use_stays(monkeypatch, tmp_path):
-    report = train.TripleTrainReport("salience", 3, {"central": 3}, 3, 0, {"in_title": 1.0}, [], replaced=False)
+    report = train.TrainReport("salience", 3, {"central": 3}, 3, 0, {"in_title": 1.0}, [], replaced=False)
     monkeypatch.setattr(train, "train_stream", lambda *arguments, **options: report)
     said = CliRunner().invoke(app, ["--home", str(tmp_path), "stream", "train"]).stdout
     assert said.startswith("The model in use stays") and "Trained" not in said and "in_title" not in said

@@ -59,7 +59,7 @@ def test_training_and_inference_repeat_across_processes(tmp_path):
     save_model(path := tmp_path / "model.npz", *model.stored())
     code = (
         "import sys, pathlib; from byname.scoring.triples.vectors.doc2vec import ParagraphVectors as P;"
-        "from byname.indexer.model_files import load_model;"
+        "from byname.indexer.store.model_files import load_model;"
         "print(P.of(load_model(pathlib.Path(sys.argv[1]))).infer(sys.argv[2:]).tolist())"
     )
     command = [sys.executable, "-c", code, path, *text("law")]
