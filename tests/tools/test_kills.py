@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import os
 import secrets
 import signal
 import time
@@ -110,7 +111,8 @@ def test_training_is_killed_while_it_writes(byname, collection, sample, tmp_path
     byname(*train, "--until", sample.split)
     good = model_version(collection, "stream-paper-forest")
     (tmp_path / "sitecustomize.py").write_text(KILL_AFTER_CHUNKS)
-    byname(*train, PYTHONPATH=str(tmp_path), status=-9)
+    paths = filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")])
+    byname(*train, PYTHONPATH=os.pathsep.join(paths), status=-9)
     assert model_version(collection, "stream-paper-forest") == good is not None
     assert run_stream(collection, method="paper-forest").hits
     byname(*train)
