@@ -29,11 +29,13 @@ _MEDIA = "application/vnd.elasticsearch+{}; compatible-with=9"
 _ENDPOINTS = {
     "GET /": "info",
     "POST /_bulk": "bulk",
+    "POST /_mget": "mget",
     "POST /_msearch": "msearch",
     "POST /_search": "search",
     "DELETE /_pit": "close_point_in_time",
     "PUT /INDEX": "indices.create",
     "DELETE /INDEX": "indices.delete",
+    "POST /INDEX/_delete_by_query": "delete_by_query",
     "GET /INDEX/_mapping": "indices.get_mapping",
     "PUT /INDEX/_mapping": "indices.put_mapping",
     "PUT /INDEX/_doc/ID": "index",
@@ -205,6 +207,15 @@ def check_search(body, index, fields):
         require(len(body["search_after"]) == len(order) + tiebreaker, "search_after needs a value for each sort key")
 
 
+def check_mget(body, index):
+    """The specification's mget Operation, and the server's MultiGetRequest.validate."""
+    require(body.get("docs") or body.get("ids"), "no documents to get")
+    require(index or "ids" not in body, "ids needs an index in the path")
+    for wanted in body.get("docs", []):
+        _check_names(wanted, ("_id", "_index", "_source", "routing", "stored_fields", "version", "version_type"), "doc")
+        require("_id" in wanted and (index or "_index" in wanted), "each of docs needs an id and an index")
+
+
 def check_mappings(mappings):
     _check_names(mappings, _parameters(_CLIENT.indices.put_mapping) | {"_meta", "_source"}, "a mapping")
     for name, options in mappings.get("properties", {}).items():
@@ -286,6 +297,13 @@ class Recorder(Proxy):
             for header, search in zip(body[::2], body[1::2], strict=True):
                 check_endpoint("search", header["index"], {k: v for k, v in header.items() if k != "index"}, {})
                 check_search(search, header["index"], self._fields(header["index"], search))
+        elif name == "mget":
+            check_mget(body, index)
+        elif name == "delete_by_query":  # DeleteByQueryRequest.validate, and the reference's page on it
+            require("query" in body, "delete_by_query needs a query")
+            require(request.params.get("refresh") != "wait_for", "delete_by_query cannot wait for a refresh")
+            check_query(body["query"])
+            check_clauses(body["query"], self._fields(index, body))
         elif name == "indices.create":
             check_mappings(body.get("mappings", {}))
             settings = body.get("settings", {})

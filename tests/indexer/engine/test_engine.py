@@ -147,6 +147,9 @@ def test_many_searches_answer_in_order_and_one_bad_one_is_an_error(filled):
         ("POST", "/x/_search", {"query": {"terms": {"id": ["a"] * 65_537}}}),
         ("POST", "/x/_search", {"query": {"bool": {"should": [{"match_phrase": {"body": "a b c"}}] * 342}}}),
         ("POST", "/x/_search", {"query": {"prefix": {"id": {"value": "a", "fuzziness": 1}}}}),
+        ("POST", "/_mget", {"ids": ["1"]}),
+        ("POST", "/_mget", {"docs": [{"_id": "1"}]}),
+        ("POST", "/x/_delete_by_query", {"query": {"neural": {}}}),
         ("PUT", "/x/_doc/1", {"a": 1}),
         ("PUT", "/x/_mapping", {"properties": {"vector": {"type": "knn_vector"}}}),
         ("PUT", "/x", {"settings": {"index": {"number_of_shards": 1}}}),
@@ -159,6 +162,22 @@ def test_the_recorder_refuses_what_elasticsearch_would(engine, home, method, pat
     with Recorder(engine, flavor="serverless") as recorder, pytest.raises(EngineError, match="400"):
         Collection(url=recorder.url, home=home).engine.request(method, path, body, **params)
     assert len(recorder.violations) == 1
+
+
+def test_the_recorder_passes_on_reads_by_id_and_deletions_by_query(engine, new_collection):
+    with Recorder(engine) as recorder:
+        collection = new_collection(url=recorder.url)
+        index, ask = collection.create("hits"), collection.engine
+        ask.request("PUT", f"/{index}/_doc/1", {"id": "1", "title": "One"}, refresh=True)
+        (found,) = ask.request("POST", "/_mget", {"docs": [{"_index": index, "_id": "1"}]})["docs"]
+        assert found["_source"] == {"id": "1", "title": "One"}
+        (found,) = ask.request("POST", f"/{index}/_mget", {"ids": ["1"]}, _source_includes="title")["docs"]
+        assert found["_source"] == {"title": "One"}
+        body = {"query": {"ids": {"values": ["1"]}}}
+        assert (
+            ask.request("POST", f"/{index}/_delete_by_query", body, conflicts="proceed", refresh=True)["deleted"] == 1
+        )
+    assert recorder.violations == []
 
 
 def test_a_phrase_needs_positions_and_hit_titles_have_them(engine, new_collection):
