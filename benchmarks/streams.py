@@ -1,5 +1,6 @@
 """The judged streams, loaded into a collection, and the measures on them."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -42,6 +43,11 @@ class Truth(NamedTuple):
         return [right[each] / wanted[each] for each in titles], [
             2 * right[each] / (wanted[each] + counts[each]) for each in titles
         ]
+
+
+def is_set_aside(title: str) -> bool:
+    """A third of the entities, whose errors are never read. They are scored only to report."""
+    return int(hashlib.sha256(title.encode()).hexdigest(), 16) % 3 == 0
 
 
 def tagged_documents(name: str) -> list[Document]:

@@ -58,8 +58,10 @@ class Entity:
     stated_kind: str = ""  # the kind as a user has corrected it
     about: str = ""  # a description that a user has put before the page, or in place of an earlier one
     former: list[str] = field(default_factory=list)  # the titles that it was tracked under before
+    derivation: int = 0  # of its names and terms; an entity of an earlier one is derived again
     digest: str = ""  # changes with anything above
-    detailed: bool = field(default=True, repr=False)  # whether `linked`, `cited` and `profile` have been read
+    terms: list[str] = field(default_factory=list, repr=False)  # its profile as packed arrays, made when it is stored
+    detailed: bool = field(default=True, repr=False)  # whether `linked`, `cited`, `profile` and `terms` have been read
 
     @property
     def person(self) -> bool:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..indexer._util import batched
 from ..indexer.engine.client import MAX_HITS, Json
@@ -36,6 +36,14 @@ class Candidate:
     index: str
     key: str  # its `_id`
     origin: str = ""  # the file or feed that it last came from
+
+
+class Narrowed(NamedTuple):
+    """A name that counts only before some time, or beside one of some words."""
+
+    name: str
+    words: list[str]
+    until: int
 
 
 def candidate_of(collection: Collection, hit: Json) -> Candidate:
@@ -78,7 +86,7 @@ def scoring_queries(variants: Iterable[Variant]) -> list[Json]:
     return _grouped([_phrase(words, boost=weight / len(words), tie_breaker=0.5) for words, weight in ranked])
 
 
-def matching_queries(names: Iterable[str]) -> list[Json]:
+def matching_queries(names: Iterable[str], narrowed: Iterable[Narrowed] = ()) -> list[Json]:
     """Queries that together match every document with one of the names, in as few clauses as will do."""
     phrases = {spelling.words for name in names for spelling in spellings(name)}
 
@@ -89,7 +97,15 @@ def matching_queries(names: Iterable[str]) -> list[Json]:
     needed = sorted(words for words in phrases if not has_shorter(words))
     plain = {words[0] for words in needed if len(words) == 1 and words[0].isascii() and len(words[0]) < 255}
     single = [_any_word(words) for words in batched(sorted(plain), 60_000)]
-    return _grouped(single + [_phrase(words) for words in needed if " ".join(words) not in plain])
+    queries = single + [_phrase(words) for words in needed if " ".join(words) not in plain]
+    for name, beside, until in narrowed:
+        either = [*during(None, until), *(_phrase((word,))[0] for word in beside)]
+        for spelling in spellings(name):
+            if spelling.words not in phrases and not has_shorter(spelling.words):
+                phrase, clauses = _phrase(spelling.words)
+                query = {"bool": {"must": phrase, "filter": {"bool": {"should": either}}}}
+                queries.append((query, clauses + len(either) * len(FIELDS)))
+    return _grouped(queries)
 
 
 def during(since: int | None, until: int | None) -> list[Json]:
@@ -129,15 +145,8 @@ def _cheaper_to_read_all(collection: Collection, queries: list[Json], filters: l
     return answer["hits"]["total"]["value"] <= len(queries) * shards * DOCUMENTS_A_QUERY
 
 
-def scan_names(
-    collection: Collection,
-    names: Iterable[str],
-    since: int | None = None,
-    until: int | None = None,
-    filters: Sequence[Json] = (),
-) -> Iterator[Candidate]:
-    """The documents that pass the filters and may hold one of the names, each once, in order of time."""
-    queries, filters = matching_queries(names), [*during(since, until), *filters]
+def scan_queries(collection: Collection, queries: list[Json], filters: list[Json]) -> Iterator[Candidate]:
+    """The documents that pass the filters and match one of the queries, each once, in order of time."""
     if not queries:
         return
     if _cheaper_to_read_all(collection, queries, filters):
@@ -148,9 +157,13 @@ def scan_names(
             yield from page.result()
 
 
+def scan_names(collection: Collection, names: Iterable[str], filters: Sequence[Json] = ()) -> Iterator[Candidate]:
+    return scan_queries(collection, matching_queries(names), list(filters))
+
+
 def find_candidates(
     collection: Collection, entities: Iterable[Entity], since: int | None = None, until: int | None = None
 ) -> Iterator[Candidate]:
     """The documents that the engine finds for any variant of the entities."""
     names = (variant.name for entity in entities for variant in Target(entity).variants)
-    return scan_names(collection, names, since, until)
+    return scan_names(collection, names, during(since, until))

@@ -82,14 +82,9 @@ def search(
     filters += [{"bool": {"must_not": query}} for query in _word_queries(without_words)]
     name, engine, stream = check_name(name), collection.engine, collection.index("stream")
 
-    def queries(variants: list[Variant]) -> list[Json]:
-        return [
-            {"bool": {"must": query, "filter": filters}} if filters else query for query in scoring_queries(variants)
-        ]
-
     entity, bearers = find_entity_or_bearers(collection, name)
-    variants, judge = _for_entity(collection, entity) if entity else _for_phrase(name)
-    asked = queries(variants)
+    queries, judge = _for_entity(collection, entity) if entity else _for_phrase(name)
+    asked = [{"bool": {"must": query, "filter": filters}} if filters else query for query in queries]
     firsts = engine.search_many(stream, [_first_page(each, limit) for each in asked])
     results = Results(entity and entity.title, tracked=bearers)
     totals = [first["hits"]["total"]["value"] for first in firsts]
@@ -126,7 +121,7 @@ def _word_queries(words: str | Iterable[str]) -> list[Json]:
     return queries
 
 
-def _for_phrase(name: str) -> tuple[list[Variant], Judge]:
+def _for_phrase(name: str) -> tuple[list[Json], Judge]:
     name = clean_title(name)
     if not spellings(name):
         raise BynameError(f"{name!r} has no letters or digits, so it cannot be searched for.")
@@ -135,12 +130,13 @@ def _for_phrase(name: str) -> tuple[list[Variant], Judge]:
     def judge(parsed: ParsedDocument) -> _Found | None:
         return _Found(mentions) if (mentions := longest(matcher.find(parsed))) else None
 
-    return [Variant(name, 1.0, "title")], judge
+    return scoring_queries([Variant(name, 1.0, "title")]), judge
 
 
-def _for_entity(collection: Collection, entity: Entity) -> tuple[list[Variant], Judge]:
+def _for_entity(collection: Collection, entity: Entity) -> tuple[list[Json], Judge]:
+    from .identity.asking import form_queries
     from .identity.corrections import read_corrections
-    from .identity.linker import open_linker
+    from .identity.learning import open_linker
 
     linker = open_linker(collection, [entity])
     ratings = {each.id: each.rating for each in read_corrections(collection, [entity.title])}
@@ -153,7 +149,10 @@ def _for_entity(collection: Collection, entity: Entity) -> tuple[list[Variant], 
             return _Found(link.mentions, float(not garbage), garbage, f"judged {CLASSES[rating]} by a user" * garbage)
         return None
 
-    return linker.targets[0].variants, judge
+    # The forms that are not in use may still count in some documents, and those come last.
+    (target,) = linker.targets
+    others = [{"constant_score": {"filter": query, "boost": 0.001}} for query in form_queries([target], in_use=False)]
+    return [*scoring_queries(target.variants), *others], judge
 
 
 def _first_page(query: Json, limit: int) -> Json:

@@ -21,7 +21,8 @@ from byname.indexer.store.model_files import save_model
 from byname.indexer.text.splitter import sentences
 from byname.indexer.text.tokenizer import name_key
 from byname.retrieval.entities.describe import describe
-from byname.retrieval.identity.linker import Linker, open_linker
+from byname.retrieval.identity.learning import open_linker
+from byname.retrieval.identity.linker import Linker
 from byname.retrieval.mentions.parsed_document import ParsedDocument
 from byname.retrieval.mentions.target import Target
 from byname.scoring.stream.salience.features import FEATURES, SalienceDescriber

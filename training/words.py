@@ -1,12 +1,14 @@
-"""Rebuild the word lists in `retrieval/mentions` from Wikipedia's sentences and titles, and from Reuters."""
+"""Rebuild the word lists in `retrieval/mentions` from Wikipedia, Wikinews and the open part of GUM."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
-from benchmarks.data import DATA, ROOT, news_documents, news_split, wiki_sentences
+from benchmarks.data import DATA, ROOT, wiki_sentences
 from byname.indexer.text.tokenizer import name_key
+
+from .corpora import gum, wikinews, wikipedia
 
 SIZE = 4000
 CALENDAR = """january february march april may june july august september october november december jan feb aug sept oct
@@ -30,17 +32,19 @@ def frequencies(counts: Counter[str], share: float) -> dict[str, float]:
 
 
 def given_names(ordinary: set[str]) -> list[str]:
-    """The first words of persons' titles. An ordinary word, such as Bill, must open many."""
+    """The first words of persons' titles, the commonest first. An ordinary word, such as Bill, must open many."""
     titles = (line.split("\t")[0].partition(" (")[0] for line in (DATA / "triples/persons").read_text().splitlines())
     firsts = Counter(words[0] for words in (name_key(title).split() for title in titles) if 1 < len(words) < 4)
-    return sorted(word for word, count in firsts.items() if len(word) > 1 and count >= (15 if word in ordinary else 2))
+    kept = (word for word, count in firsts.items() if len(word) > 1 and count >= (15 if word in ordinary else 2))
+    return sorted(kept, key=lambda word: (-firsts[word], word))
 
 
 def main() -> None:
     counts = word_counts(sentence for _, sentence in islice(wiki_sentences(), 0, None, 2))
-    news_counts = word_counts(document.body for document in news_documents(news_split()))
+    counts += word_counts(article.text for article in wikipedia().values())
+    news_counts = word_counts(each.document.body for each in (*wikinews(), *gum()))
     wiki, news = frequencies(counts, 0.1), frequencies(news_counts, 0.1)
-    # Wikipedia must know a word, which keeps out one agency's shorthand.
+    # Wikipedia must know a word, which keeps out one writer's quirks.
     common = sorted(
         (word for word in wiki if wiki[word] > 1e-6), key=lambda word: (-wiki[word] - news.get(word, 0) / 2, word)
     )[:SIZE]

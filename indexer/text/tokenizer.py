@@ -81,6 +81,7 @@ _IRREGULAR = re.compile(_char_class(_MARKS + _JOINERS + _SHAPES))  # a text with
 _UNUSUAL = re.compile(_char_class(_MARKS + _JOINERS + _SHAPES + _UNSPACED) + f"|{_LIGATURE.pattern}")
 _INVISIBLE = re.compile(_char_class(_JOINERS + _ZERO_WIDTH_SPACES) + "+")
 _ZERO_WIDTH_SPACE = re.compile(_char_class(_ZERO_WIDTH_SPACES))
+PLAIN_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 _ASCII = bytes(range(128))
 _BASE = 0x9E3779B97F4A7C15
 
@@ -296,4 +297,6 @@ def folded_form(title: str, body: str) -> str | None:
 @lru_cache(maxsize=1 << 15)
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, accents or punctuation."""
+    if PLAIN_NAME.fullmatch(name):  # as most are, and `Words` takes ten times as long
+        return name.lower()
     return " ".join(Words(name).words)

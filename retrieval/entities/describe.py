@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ...indexer.records import PERSON, PLACE, Entity, Item, Page, Topic, Variant
+from ...indexer.records import KINDS, PERSON, PLACE, Entity, Item, Page, Topic, Variant
 from ...indexer.text.titles import is_foreign_url, without_qualifier
 from ...indexer.text.tokenizer import name_key
 from ...indexer.wikipedia.wikitext import WikiArticle
@@ -13,6 +13,7 @@ from .kinds import roles, settled_class
 from .page_names import names_in
 from .variants import PAPER_ORIGINS, all_variants, distinct, paper_variants
 
+DERIVATION = 1  # raise it when names or terms are derived differently, or the word lists change
 RELATED = 1000  # of each kind, the most frequent
 PROFILE_CHARS = 300_000
 
@@ -65,10 +66,14 @@ def revise(entity: Entity, about: str | None = None) -> None:
     _rederived(entity, entity.stated_kind or entity.source_kind)
 
 
-def derive_again(entity: Entity, was_person: bool) -> Entity:
-    """Give an entity of format 1 its kind, and today's derived names."""
-    certain = was_person and entity.basis == "page" and settled_class(entity.title, entity.profile)[1] == ""
-    return _rederived(entity, PERSON * certain)
+def derive_again(entity: Entity) -> None:
+    """Give an entity of an earlier release today's names. Format 1 knew no kinds but persons and the rest."""
+    if entity.kind in KINDS:
+        _rederived(entity, entity.kind)
+    elif entity.kind and entity.basis == "page" and settled_class(entity.title, entity.profile)[1] == "":
+        _rederived(entity, PERSON)
+    else:
+        _rederived(entity, "")
 
 
 def _rederived(entity: Entity, kind: str) -> Entity:
@@ -85,9 +90,7 @@ def _derived(
     if CLASS_KIND.get(known_class) == entity.kind:  # from an infobox
         entity.noun_class = known_class
     variants = all_variants(entity.title, paper, text, entity.kind, entity.noun_class, demonym)
-    # Initials are a guess, so Wikidata's word for the same letters takes their place.
-    guessed = [variant for variant in variants if variant.origin == "initials"]
-    entity.variants = distinct([*(each for each in variants if each not in guessed), *item_names, *guessed])
+    entity.variants, entity.derivation = distinct([*variants, *item_names]), DERIVATION
     entity.roles = roles(entity.title, text) if entity.person else []
     entity.cited = _most_common(names_in(text))
     return entity

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from ...indexer.records import Variant
 from ...indexer.text.tokenizer import name_key
-from ..mentions.vocabulary import NOUN_CLASS, PARTICLES, common_words, ordinary_words
+from ..mentions.vocabulary import PARTICLES, common_words, ordinary_words
 
 CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ŽΑ-ΩА-Я]"
 WORD = rf"\b(?:(?:{CAPITAL}\.)+|[a-z]?{CAPITAL}[\w’'-]*\w)"
@@ -60,34 +60,14 @@ def count_alone(name: str, text: str) -> int:
     return sum(not longer.search(text, max(place.start() - 30, 0), place.start()) for place in places)
 
 
-def page_forms(name: str, text: str) -> Iterator[Variant]:
-    """Parts of the name that the page itself uses for it."""
-    words = name.split()
-    if not 2 <= len(words) <= 6 or words[-1].isdigit():
-        return
-    full = text.count(name)
-    parts = {" ".join(words[:skipped] + words[skipped + 1 :]) for skipped in range(1, len(words) - 1)}
-    for part in sorted(parts):
-        if words[1] not in PARTICLES and len(re.findall(rf"{re.escape(part)}\b", text)) >= 2:
-            yield Variant(part, 0.5, "short form")
-    for part in (words[0], words[-1]) if len(words) == 2 else words[-1:] * PARTICLES.isdisjoint(words):
-        own_word = part[0].isupper() and part.lower() not in NOUN_CLASS and part.lower() not in common_words()
-        if own_word and count_alone(part, text) >= max(3, full):
-            yield Variant(part, 0.3, "short form", weak=True)
-
-
-def initials(name: str, particles: bool = False) -> str:
-    return "".join(word[0].upper() for word in name.split() if word[0].isalpha() and (particles or word[0].isupper()))
-
-
-def acronyms(names: list[str], text: str) -> Iterator[Variant]:
-    for name in names:
-        for letters in dict.fromkeys((initials(name), initials(name, particles=True))):
-            used = len(re.findall(rf"{letters}(?<!\w{letters})\b", text)) if len(letters) > 1 else 0
-            if used >= (2 if len(letters) > 2 else 4):
-                yield Variant(letters, 0.5, "acronym", weak=len(letters) == 2 and used < 20)
-            elif len(letters) > 2 and len(text) < 5000:  # a long page would have used it
-                yield Variant(letters, 0.2, "initials", weak=True)
+def acronyms(name: str, text: str) -> Iterator[Variant]:
+    """The name's initials, if the text uses them."""
+    words = [word for word in name.split() if word[0].isalpha()]
+    for some in ([word for word in words if word[0].isupper()], words):
+        letters = "".join(word[0].upper() for word in some)
+        used = len(re.findall(rf"{letters}(?<!\w{letters})\b", text)) if len(letters) > 1 else 0
+        if used >= (2 if len(letters) > 2 else 4):
+            yield Variant(letters, 0.5, "acronym", weak=len(letters) == 2 and used < 20)
 
 
 def kindred_adjectives(name: str, text: str) -> Counter[str]:

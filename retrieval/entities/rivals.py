@@ -10,8 +10,7 @@ from ...indexer.wikipedia.namesakes import NamePage, Namesake, bare_name, namesa
 from ...indexer.wikipedia.wikitext import link_target
 from ..mentions.vocabulary import PARTICLES, common_words
 from .kinds import SUFFIX
-from .name_rules import short_forms
-from .variants import is_a_name
+from .variants import bare_form, is_a_name
 
 RIVALS = 40
 _NO_BEARER = re.compile(r"^Lists? of |\((?:[\w ]+ )?(?:disambiguation|name|surname|nickname|word)\)$")
@@ -22,8 +21,7 @@ _PLAIN_RANK = 300  # words this common stand beside any name by chance
 def possible_names(title: str) -> list[str]:
     """A title's name and, whatever kind of entity it turns out to be, its short forms."""
     name = without_qualifier(title)
-    forms = [form for noun_class in ("team", "body") for form in short_forms(name, ORGANISATION, noun_class)]
-    return [bare_name(title), *forms, *short_forms(name, PLACE, ""), *_surname(name)]
+    return [bare_name(title), bare_form(name, ORGANISATION), bare_form(name, PLACE), *_surname(name)]
 
 
 def _surname(name: str) -> list[str]:
@@ -31,11 +29,10 @@ def _surname(name: str) -> list[str]:
 
 
 def contested_names(entity: Entity) -> list[str]:
-    """Its name and its main short forms: the longest and the shortest."""
-    name, own = without_qualifier(entity.title), {name_key(variant.name) for variant in entity.variants}
-    forms = _surname(name) if entity.person else short_forms(name, entity.kind, entity.noun_class)
-    forms = sorted((form for form in forms if name_key(form) in own), key=len)
-    return list(dict.fromkeys([bare_name(entity.title), *forms[-1:], *forms[:1]]))
+    """Its name and its main short form."""
+    name = without_qualifier(entity.title)
+    forms = _surname(name) if entity.person else [bare_form(name, entity.kind)]
+    return list(dict.fromkeys([bare_name(entity.title), *forms]))
 
 
 def choose_rivals(entity: Entity, page: Page | None, pages: Iterable[NamePage]) -> list[Rival]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
 
 from ...indexer._util import batched
 from ...indexer.engine.bulk import Bulk
@@ -14,12 +13,15 @@ from ...indexer.records import Entity, Rival, Variant
 from ...indexer.store.collection import Collection, key_id
 from ...indexer.store.state import Stamp
 from ...indexer.text.titles import check_name, clean_title, page_title, title_key, without_qualifier
-from ...indexer.text.tokenizer import name_key
+from ...indexer.text.tokenizer import Words, name_key
+from ..identity.profile import packed_profile
+from ..mentions.matcher import spellings
+from ..mentions.target import Target
+from .describe import DERIVATION, derive_again, revise
 from .variants import active_variants, is_a_name
 
-_PERSON_OR_NOT = ("not a person", "perhaps a person")
 _SUGGESTED = 5
-_DETAILS = ["profile", "entity.linked", "entity.cited"]
+_DETAILS = ["profile", "entity.linked", "entity.cited", "entity.terms"]
 
 
 def entity_id(title: str) -> str:
@@ -39,6 +41,17 @@ def namesake_key(entity: Entity) -> str:
 def _name_keys(entity: Entity) -> set[str]:
     """Look-up keys for the names that it goes by."""
     return {_name_key(each.name) for each in active_variants(entity) if is_a_name(each, entity) and not each.adjective}
+
+
+def word_keys(text: Words) -> set[str]:
+    """Look-up keys for all entities that a text may name."""
+    words = {word for reading in (text, *text.other_readings) for word in reading.words}
+    return {f"word:{word}" for word in words}
+
+
+def form_keys(forms: Iterable[Variant]) -> set[str]:
+    """Those of which a text must have one, if it has one of the forms."""
+    return {f"word:{each.words[-1]}" for form in forms for each in spellings(form.name)}
 
 
 def _name_key(name: str) -> str:
@@ -66,12 +79,16 @@ def store_entities(collection: Collection, entities: Iterable[Entity]) -> None:
     with Bulk(collection.engine) as bulk:
         for entity in entities:
             entity.digest = ""
-            entity.digest = key_id(repr(entity))
-            fields = asdict(entity) | {"variants": [list(variant) for variant in entity.variants]}
+            entity.digest, entity.terms = key_id(repr(entity)), packed_profile(entity)
+            fields = vars(entity) | {"variants": [list(variant) for variant in entity.variants]}
             fields["rivals"] = list(map(list, entity.rivals))
             del fields["detailed"]
             record = {"kind": "tracked", "title": entity.title, "profile": fields.pop("profile"), "entity": fields}
-            record["keys"] = [*entity_keys(entity), namesake_key(entity), *sorted(_name_keys(entity))]
+            record["keys"] = [
+                *entity_keys(entity),
+                namesake_key(entity),
+                *sorted(_name_keys(entity) | form_keys(Target(entity).forms)),
+            ]
             bulk.update(collection.create("entities"), entity_id(entity.title), record, upsert=True)
     collection.refresh("entities")
 
@@ -80,19 +97,18 @@ def entity_of(record: Json) -> Entity:
     fields = record["entity"] | {"variants": [Variant(*variant) for variant in record["entity"]["variants"]]}
     fields["rivals"] = [Rival(*rival) for rival in fields.get("rivals", [])]
     if fields.pop("person", None) is not None and "kind" not in fields:  # format 1 knew only persons and the rest
-        fields["kind"] = _PERSON_OR_NOT[record["entity"]["person"]]
+        fields["kind"] = "perhaps a person" if record["entity"]["person"] else ""
     return Entity(**fields, profile=record.get("profile", ""), detailed="profile" in record)
 
 
 def _upgraded(collection: Collection, entities: list[Entity]) -> list[Entity]:
-    """Entities of format 1 get their kinds and today's names when they are first read."""
-    if old := [entity for entity in entities if entity.kind in _PERSON_OR_NOT]:
-        from .describe import derive_again
-
+    """Entities of an earlier release get today's names and terms when they are first read."""
+    if old := [entity for entity in entities if entity.derivation < DERIVATION]:
         add_details(collection, old)
-        derived = [derive_again(entity, entity.kind == _PERSON_OR_NOT[True]) for entity in old]
+        for entity in old:
+            derive_again(entity)
         with suppress(EngineError):  # a reader may lack the right to write
-            store_entities(collection, derived)
+            store_entities(collection, old)
     return entities
 
 
@@ -116,12 +132,17 @@ def add_details(collection: Collection, entities: Iterable[Entity]) -> None:
     for ids in batched(lacking, 500):
         for id, record in collection.get("entities", ids).items():
             entity, whole = lacking[id], entity_of(record)
-            entity.profile, entity.linked, entity.cited, entity.detailed = (
-                whole.profile,
-                whole.linked,
-                whole.cited,
-                True,
-            )
+            entity.profile, entity.linked, entity.cited = whole.profile, whole.linked, whole.cited
+            entity.terms, entity.detailed = whole.terms, True
+
+
+def add_terms(collection: Collection, entities: Iterable[Entity]) -> None:
+    """Fill in only the packed profiles, which is all that linking needs."""
+    lacking = {entity_id(entity.title): entity for entity in entities if not entity.terms}
+    for ids in batched(lacking, 500):
+        path = f"/{collection.index('entities')}/_mget"
+        for found in collection.engine.request("POST", path, {"ids": ids}, _source_includes="entity.terms")["docs"]:
+            lacking[found["_id"]].terms = found.get("_source", {}).get("entity", {}).get("terms", [])
 
 
 def find_entity(collection: Collection, name: str) -> Entity | None:
@@ -184,8 +205,6 @@ def edit_entity(
 
     `aliases` and `blocked` undo each other, as do `not_in` and `allowed`. An empty `kind` or `about` takes one back.
     """
-    from .describe import revise
-
     with editing(collection):
         entity = require_entity(collection, name)
         if kind is not None or about is not None:
@@ -222,6 +241,7 @@ def _apply_rules(entity: Entity, not_in: Iterable[str], allowed: Iterable[str]) 
 
 
 def apply_edits(entity: Entity, aliases: Iterable[str], blocked: Iterable[str] = ()) -> None:
+    derived = {name_key(variant.name) for variant in entity.variants}
     for names, field, opposite in (
         (aliases, entity.aliases, entity.blocked),
         (blocked, entity.blocked, entity.aliases),
@@ -230,8 +250,12 @@ def apply_edits(entity: Entity, aliases: Iterable[str], blocked: Iterable[str] =
             name = " ".join(check_name(name).split())
             if not name_key(name):
                 raise BynameError(f"{name!r} has no letters or digits, so it cannot be a variant.")
-            opposite[:] = [other for other in opposite if name_key(other) != name_key(name)]
-            field.extend([name] if name not in field else [])
+            undone = [other for other in opposite if name_key(other) == name_key(name)]
+            opposite[:] = [other for other in opposite if other not in undone]
+            # Taking a block back gives the name as it was before.
+            restored = undone and field is entity.aliases and name_key(name) in derived
+            if name not in field and not restored:
+                field.append(name)
     if not active_variants(entity):
         raise BynameError(f"That would leave {entity.title} without a name. Add one with --alias.")
 

@@ -2,15 +2,24 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from ...indexer import limits
-from ...indexer.records import PERSON, Entity, Page, Variant
+from ...indexer.records import ORGANISATION, PERSON, PLACE, Entity, Page, Variant
 from ...indexer.text.titles import without_qualifier
 from ...indexer.text.tokenizer import name_key
-from ..mentions.vocabulary import common_words
-from .name_rules import derived_variants, short_forms
+from ..mentions.vocabulary import PARTICLES, common_words, given_names, is_title
+from .kinds import CLUB_FORM, LEGAL_FORM, SUFFIX
+from .page_names import WORD, acronyms, adjectives, count_alone, is_plain, lead_names
 
 PAPER_ORIGINS = ("title", "bold", "redirect", "anchor", "alias")
+_SPELLINGS = [
+    ("isation", "ization"), ("Centre", "Center"), ("Labour", "Labor"), ("Defence", "Defense"), ("Programme", "Program"),
+    ("Theatre", "Theater"), ("Harbour", "Harbor"),
+]  # fmt: skip
+_FAMILY_NAME_FIRST = re.compile(
+    r"\b(?:Chin(?:a|ese)|Korean?|Taiwan(?:ese)?|Vietnam(?:ese)?|Singapore(?:an)?|Cambodian?)\b"
+)
 
 
 def paper_variants(title: str, bold: list[str], page: Page | None) -> list[Variant]:
@@ -19,7 +28,7 @@ def paper_variants(title: str, bold: list[str], page: Page | None) -> list[Varia
     if page:
         redirects = Counter(map(without_qualifier, page.redirects))
         links = redirects + page.anchors
-        counts: Counter[str] = Counter()
+        counts: Counter[object] = Counter()
         for name, count in links.items():
             counts[_sense(name)] += count
         for name, _ in links.most_common():
@@ -28,17 +37,17 @@ def paper_variants(title: str, bold: list[str], page: Page | None) -> list[Varia
     return distinct(variants)
 
 
-def _sense(name: str) -> str:
+def _sense(name: str) -> tuple[str, bool, int, int]:
     """Equal for names that find the same mentions."""
-    return name_key(name) + ("!" if name.isupper() else "") + "".join(re.findall("[+#]", name))
+    return name_key(name), name.isupper(), name.count("+"), name.count("#")
 
 
 def distinct(variants: list[Variant]) -> list[Variant]:
     """The first of each name."""
-    by_sense: dict[str, Variant] = {}
+    by_sense: dict[object, Variant] = {}
     for variant in variants:
-        if name_key(variant.name) and len(variant.name) <= limits.NAME_CHARS:
-            by_sense.setdefault(_sense(variant.name), variant)
+        if len(variant.name) <= limits.NAME_CHARS and (sense := _sense(variant.name))[0]:
+            by_sense.setdefault(sense, variant)
     return list(by_sense.values())
 
 
@@ -47,7 +56,14 @@ def all_variants(
 ) -> list[Variant]:
     """The paper's variants, each marked if it is weak, and then the derived ones."""
     name = without_qualifier(title)
-    derived = derived_variants(name, text, kind, noun_class, demonym, frozenset(variant.name for variant in paper))
+    derived = [*lead_names(name, text), *_respelled(name)]
+    if kind == PERSON:  # letters after a person's name are an honour
+        derived = [*(each for each in derived if each.origin != "acronym"), *_personal_names(name, text)]
+    else:
+        bare = bare_form(name, kind)
+        derived += [Variant(bare, 0.5, "short form", weak=" " not in bare or is_plain(bare)), *acronyms(bare, text)]
+    if kind == PLACE or not noun_class:
+        derived += adjectives(name, text, demonym, frozenset(variant.name for variant in paper))
     sure = {_sense(variant.name): variant for variant in reversed(derived) if not variant.weak}
     short = {_sense(variant.name) for variant in derived if variant.origin in ("short form", "surname")}
     judged = [
@@ -59,6 +75,47 @@ def all_variants(
         for each in paper
     ]
     return distinct(judged + derived)
+
+
+def bare_form(name: str, kind: str) -> str:
+    """A name without its article, its legal form, or the region that a town is in."""
+    bare = name.removeprefix("The ") if kind in (PLACE, ORGANISATION) else name
+    if kind == PLACE:
+        return bare.partition(", ")[0]
+    while (
+        kind == ORGANISATION and (shorter := CLUB_FORM.sub("", LEGAL_FORM.sub("", bare))) != bare and name_key(shorter)
+    ):
+        bare = shorter
+    return bare
+
+
+def _respelled(name: str) -> Iterator[Variant]:
+    for pair in _SPELLINGS if " " in name else ():
+        for one, other in (pair, pair[::-1]):
+            if (respelled := re.sub(rf"{one}\b", other, name)) != name:
+                yield Variant(respelled, 1.0, "spelling")
+
+
+def _personal_names(name: str, text: str) -> Iterator[Variant]:
+    """The name without its middle, the name in full, and the surname."""
+    words = SUFFIX.sub("", name.partition(", ")[0]).split()
+    if len(words) < 2 or is_title(name_key(words[0])) or re.search(r" (?:of|the) | [IVX]+$", " ".join(words)):
+        return  # a monarch or a pope has no surname
+    start = len(words) - 1
+    while start > 1 and words[start - 1].lower() in PARTICLES:
+        start -= 1
+    surname = " ".join(words[start:])
+    if (short := f"{words[0]} {surname}") != name and len(words[0].strip(".")) > 1:
+        yield Variant(short, 0.5, "short form", weak=SUFFIX.search(name) is not None)
+    full = re.search(rf"(?!Sir |Dame |Dr |The )(?:{WORD} ){{1,3}}{re.escape(surname)}\b", text[:200])
+    if full and (full.start() < 6 or full[0].startswith(words[0])):
+        yield Variant(full[0], 1.0, "lead")
+    # Which word a text calls the person by shows which is the family name.
+    first, last = count_alone(words[0], text), count_alone(words[-1], text)
+    eastern = name_key(words[0]) not in given_names() or len(words[0]) < 4
+    if first > last + 1 or (first >= last and eastern and _FAMILY_NAME_FIRST.search(text[:200])):
+        surname = words[0]
+    yield Variant(surname, 0.2, "surname", weak=True)
 
 
 def _is_weak(variant: Variant, name: str, person: bool) -> bool:
@@ -78,7 +135,9 @@ def active_variants(entity: Entity, paper: bool = False) -> list[Variant]:
     blocked = set(map(name_key, entity.blocked))
     own = [variant for variant in entity.variants if not paper or variant.origin in PAPER_ORIGINS]
     titled, others = own[:1], own[1:]
-    variants = distinct([*titled, *(Variant(alias, 1.0, "alias") for alias in entity.aliases), *others])
+    # An alias is a name of the entity, but others may bear it too. So one word is judged in its context.
+    aliases = (Variant(alias, 1.0, "alias", weak=" " not in name_key(alias)) for alias in entity.aliases)
+    variants = distinct([*titled, *aliases, *others])
     return [
         each._replace(weak=False, adjective=False) if paper else each
         for each in variants
@@ -95,8 +154,5 @@ def is_a_name(variant: Variant, entity: Entity) -> bool:
         return words[0] == own[-1]
     if variant.name.islower():
         return False
-    shortened = any(
-        words == name_key(short).split()
-        for short in short_forms(without_qualifier(entity.title), entity.kind, entity.noun_class)
-    )
+    shortened = set(words) < set(own) and not entity.person
     return variant.name.isupper() or shortened or not set(words) <= common_words().keys()

@@ -1,71 +1,75 @@
 """The one way from a document to its entities: their mentions, and how surely those are theirs."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import cache, partial
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...indexer._util import batched
-from ...indexer.formats.times import HOUR
-from ...indexer.records import GARBAGE, Document, Entity
+from ...indexer.records import Entity
 from ...indexer.store.collection import Collection, key_id
 from ..candidates import Candidate
-from ..documents import document_versions, find_documents
-from ..entities.store import add_details, namesake_key, tracked_entities
-from ..mentions.matcher import Mention
+from ..documents import find_documents
+from ..entities.store import add_details, add_terms, namesake_key
 from ..mentions.parsed_document import ParsedDocument
-from ..mentions.spotter import Sighting, Spotter
-from ..mentions.target import EXAMPLES, Learned, Target
-from .bearer import DOUBTFUL, NAMESAKE, Bearer
-from .corrections import read_corrections
-from .examples import Examples
-from .feedback import findings, observe
-from .profile import Profile
-from .sample import samples
+from ..mentions.spotter import Spotter, Usage
+from ..mentions.target import EXAMPLES, Finding, Target, is_proposed
+from .bearer import Bearer
+from .linking import Link, Sighting
+from .samples import OTHER, UNNAMED, Observed
 
 
-class Link(NamedTuple):
-    target: Target
-    mentions: list[Mention]
-    identity: float = 1.0
-    note: str = ""  # why it is in doubt
-    aside: bool = False  # the words are there, but as no name of this entity's, so the pair is no hit
-    profile: Profile | None = None
+class Knowledge(NamedTuple):
+    """What the stream has shown about a target, in a form that can go to another process."""
 
-    @property
-    def namesake(self) -> bool:
-        return self.identity < NAMESAKE
-
-    @property
-    def doubtful(self) -> bool:
-        return NAMESAKE <= self.identity < DOUBTFUL
+    findings: list[Finding]
+    sampled: dict[tuple[str, int], int]
 
 
 class Blueprint(NamedTuple):
     """A linker in little space, to be built again in another process."""
 
-    entities: list[tuple[Entity, list[Learned]]]
+    entities: list[tuple[Entity, list[Finding]]]  # with the findings that they look back by
     namesakes: list[Entity]
 
     def build(self, collection: Collection) -> "Linker":
         targets = [Target(entity) for entity, _ in self.entities]
-        for target, (_, learned) in zip(targets, self.entities, strict=True):
-            target.learn(learned)
+        for target, (_, findings) in zip(targets, self.entities, strict=True):
+            target.look_back(findings)
         return Linker(collection, targets, [Target(entity) for entity in self.namesakes])
+
+
+@dataclass
+class Linked:
+    """What one document gives."""
+
+    links: list[Link] = field(default_factory=list)  # in order of title
+    aside: int = 0  # pairs that have the words of a name, but not as the entity's name
+    observed: list[tuple[str, str, Observed]] = field(default_factory=list)  # after a title and a form
+    weighed: set[str] = field(default_factory=set)  # the forms whose standing was asked for
+    settled: set[str] = field(default_factory=set)  # those that would have been weighed, if they were usual
+
+
+class Request(NamedTuple):
+    """What is wanted of a linker."""
+
+    targets: Set[Target] | None = None  # whose links; None for all
+    observing: Set[Target] = frozenset()  # those that learn from the documents
+    hindsight: bool = True
+    aside: bool = True  # whether to give the links that are no hits, with their reasons
+
+
+EVERYTHING = Request()
 
 
 class Linker:
     """Links documents to `targets`. Their tracked `namesakes` compete for the mentions, and get no links."""
 
-    pages_kept: float = 200  # with more targets, only their profiles' terms stay in memory
-
     def __init__(
         self, collection: Collection | None, targets: Sequence[Target], namesakes: Sequence[Target] = ()
     ) -> None:
         self.collection, self.targets = collection, list(targets)
-        self._spotter = Spotter(targets)
+        self.spotter = Spotter(targets)
         self.bearers = {target: Bearer(target) for target in (*targets, *namesakes)}
         groups: dict[str, list[Bearer]] = defaultdict(list)
         for bearer in sorted(self.bearers.values(), key=lambda bearer: bearer.target.entity.title):
@@ -75,7 +79,7 @@ class Linker:
                 bearer.namesakes = [other for other in group if other is not bearer]
 
     def signature(self, target: Target) -> str:
-        """Changes with all that the target's links depend on, but for what it has learned."""
+        """Changes with all that the target's links depend on, but for its findings."""
         return key_id(target.entity.digest, *(other.target.entity.digest for other in self.bearers[target].namesakes))
 
     def blueprint(self, targets: Sequence[Target]) -> Blueprint:
@@ -83,94 +87,100 @@ class Linker:
             return replace(target.entity, profile="", linked=[], cited=[], detailed=False)
 
         namesakes = {other.target for target in targets for other in self.bearers[target].namesakes} - set(targets)
-        return Blueprint([(light(target), target.learned) for target in targets], list(map(light, namesakes)))
+        return Blueprint([(light(target), target.past) for target in targets], list(map(light, namesakes)))
+
+    def link(self, documents: Sequence[ParsedDocument]) -> list[list[Link]]:
+        """Each document's links, also those that are set aside."""
+        return [each.links for each in self.read(documents)]
+
+    def read(self, documents: Sequence[ParsedDocument], request: Request = EVERYTHING) -> Iterator[Linked]:
+        """A document is judged only when it is asked for, so the caller can learn from the one before it."""
+        spotted = [self.spotter.spot(parsed) for parsed in documents]
+        self._prepare({target for found in spotted for target, usages in found.items() if _is_open(usages)})
+        for parsed, found in zip(documents, spotted, strict=True):
+            linked = Linked()
+            for target, usages in found.items():
+                if request.targets is None or target in request.targets or target in request.observing:
+                    self._read(target, usages, parsed, request, linked)
+            linked.links.sort(key=lambda link: link.target.entity.title)
+            yield linked
+
+    def _read(
+        self, target: Target, usages: dict[int, Usage], parsed: ParsedDocument, request: Request, linked: Linked
+    ) -> None:
+        id, time = parsed.document[:2]
+        wanted, forms = request.targets is None or target in request.targets, target.forms
+        hungry = [place for place in usages if target.takes(place, time)] if target in request.observing else []
+        if not request.aside and _is_settled(target, usages):
+            # Most surnames are another person's, and then cost next to nothing.
+            for place in hungry:
+                if is_proposed(forms[place]) or usages[place].bearer:
+                    how = UNNAMED if is_proposed(forms[place]) else OTHER
+                    linked.observed.append((target.entity.title, forms[place].name, Observed(time, id, how, 0.0)))
+            linked.settled.update([forms[place].name for place in usages])
+            linked.aside += wanted and not all(is_proposed(forms[place]) for place in usages)
+            return
+        if not target.entity.terms:
+            self._prepare([target])
+        sighting = Sighting(self.bearers[target], usages, parsed)
+        for place in hungry:
+            if observed := sighting.observe(place):
+                linked.observed.append((target.entity.title, forms[place].name, observed))
+        if wanted:
+            linked.weighed.update([forms[place].name for place in (*sighting.full, *sighting.short)])
+            link = sighting.link(request.hindsight)
+            linked.aside += bool(link and link.aside)
+            if link and (request.aside or not link.aside):
+                linked.links.append(link)
 
     def _prepare(self, targets: Iterable[Target]) -> None:
-        """An entity's page and examples are read when a document first names it."""
+        """An entity's terms and examples are read when a document first names it."""
+        if not self.collection:
+            return
         bearers = [self.bearers[target] for target in targets]
-        lacking = {each for own in bearers for each in (own, *own.namesakes) if not each.target.entity.detailed}
-        if self.collection:
-            add_details(self.collection, (each.target.entity for each in lacking))
-            for bearer in lacking if len(self.targets) > self.pages_kept else ():
-                bearer.profile.condense()
+        add_terms(self.collection, (each.target.entity for own in bearers for each in (own, *own.namesakes)))
         wanted = {
-            bearer: {each.name.partition(" ")[2]: each for each in bearer.target.learned if each.kind in EXAMPLES}
+            bearer: {each.name.partition(" ")[2]: each for each in bearer.target.past if each.kind in EXAMPLES}
             for bearer in bearers
             if bearer.examples is None
         }
         for batch in batched((bearer for bearer, ids in wanted.items() if ids), 20):
-            parsed = {
-                each.id: ParsedDocument(each) for each in self._fetch({id for own in batch for id in wanted[own]})
-            }
+            found = find_documents(self.collection, {id for own in batch for id in wanted[own]})
+            parsed = {each.id: ParsedDocument(each) for each in found}
             for bearer in batch:
-                bearer.examples = Examples([])
                 bearer.study((each, parsed[id]) for id, each in wanted[bearer].items() if id in parsed)
 
-    def _fetch(self, ids: set[str]) -> Iterable[Document]:
-        return find_documents(self.collection, ids) if self.collection else ()
 
-    def link(self, documents: Sequence[ParsedDocument]) -> list[list[Link]]:
-        """Each document's links."""
-        sighted = [self._spotter.spot(parsed) for parsed in documents]
-        self._prepare({each.target for sightings in sighted for each in sightings if each.uses})
-        return [[self._link(each, parsed) for each in own] for parsed, own in zip(documents, sighted, strict=True)]
+def _is_open(usages: dict[int, Usage]) -> bool:
+    return any(usage.open for usage in usages.values())
 
-    def _link(self, sighting: Sighting, parsed: ParsedDocument) -> Link:
-        target, uses, ruled_out = sighting
-        if not uses:
-            return Link(target, sighting.mentions, 0.0, ruled_out[0].note, aside=True)
-        bearer = self.bearers[target]
-        identity, note = bearer.identity(sighting, parsed)
-        # Every other bearer of a surname would be a garbage hit.
-        aside = identity < NAMESAKE and target.entity.person and not sighting.sure
-        return Link(target, sighting.mentions, identity, note, aside, bearer.profile)
+
+def _is_settled(target: Target, usages: dict[int, Usage]) -> bool:
+    """Whether the document itself says of each form that it is an ordinary word, or another person's name."""
+    for place, usage in usages.items():
+        form = target.forms[place]
+        if usage.open and (not usage.bearer or usage.titled or not form.weak or target.may_be_usual(form)):
+            return False
+        if usage.bearer and not usage.givens.isdisjoint(target.words):
+            return False
+    return True
 
 
 class ExactLinker(Linker):
     """The paper's way: any match of a variant is a link."""
 
-    pages_kept = math.inf  # its features read them
-
-    def link(self, documents: Sequence[ParsedDocument]) -> list[list[Link]]:
-        matches = [self._spotter.matches(parsed) for parsed in documents]
-        self._prepare({target for found in matches for target in found})
-        return [[Link(target, mentions) for target, mentions in found.items()] for found in matches]
-
-
-def _rated(collection: Collection, titles: list[str] | None) -> dict[str, list[Learned]]:
-    """Each entity's rated documents. Any rating but garbage confirms that the document names the entity."""
-    corrections, rated = read_corrections(collection, titles), defaultdict(list)
-    versions = document_versions(collection, {each.id for each in corrections})
-    for each in corrections:
-        if each.id in versions:
-            time, load = versions[each.id]
-            kind = "garbage" if each.rating == GARBAGE else "confirmed"
-            rated[each.entity].append(Learned(kind, f"{load} {each.id}", time // HOUR + 1))
-    return rated
-
-
-def open_linker(collection: Collection, entities: Sequence[Entity], everyone: bool = False) -> Linker:
-    """A linker with all that the stream has taught. With `everyone`, the entities are all that are tracked."""
-    titles = [entity.title for entity in entities]
-    others = [] if everyone else tracked_entities(collection, map(namesake_key, entities), titles, profiles=False)
-    targets = [Target(entity) for entity in entities]
-    bearers = Counter(map(namesake_key, (*entities, *others)))
-    rated = _rated(collection, None if everyone else titles)
-
-    @cache
-    def profile(target: Target) -> Profile:
-        add_details(collection, [target.entity])
-        return Profile(target)
-
-    for target, sample in samples(collection, targets, partial(observe, profile=profile), everyone).items():
-        shared = bearers[namesake_key(target.entity)] > 1
-        target.learn(findings(target, sample, rated[target.entity.title], shared))
-    return Linker(collection, targets, [Target(entity) for entity in others])
+    def read(self, documents: Sequence[ParsedDocument], request: Request = EVERYTHING) -> Iterator[Linked]:
+        matches = [self.spotter.matches(parsed) for parsed in documents]
+        if self.collection:  # its features read the pages
+            add_details(self.collection, {each.entity.title: each.entity for own in matches for each in own}.values())
+        for found in matches:
+            wanted = (each for each in found if request.targets is None or each in request.targets)
+            yield Linked([Link(each, found[each]) for each in sorted(wanted, key=lambda each: each.entity.title)])
 
 
 def linked(
-    linker: Linker, candidates: Iterable[Candidate], at_once: int = 200
-) -> Iterator[tuple[Candidate, ParsedDocument, list[Link]]]:
+    linker: Linker, candidates: Iterable[Candidate], at_once: int = 200, request: Request = EVERYTHING
+) -> Iterator[tuple[Candidate, ParsedDocument, Linked]]:
     for batch in batched(candidates, at_once):
         documents = [ParsedDocument(candidate.document) for candidate in batch]
-        yield from zip(batch, documents, linker.link(documents), strict=True)
+        yield from zip(batch, documents, linker.read(documents, request), strict=True)

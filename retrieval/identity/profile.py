@@ -1,44 +1,27 @@
-"""What is known of one bearer of a name, and how well a document's context fits it."""
+"""What is known of one bearer of a name, and what a document shares with that."""
 
-import json
+import base64
 import math
 from collections.abc import Sequence
-from functools import cache, cached_property
-from importlib.resources import files
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...indexer.records import Document
+from ...indexer.records import Document, Entity
 from ...indexer.text.titles import without_qualifier
 from ...indexer.text.tokenizer import Words, name_key
-from ..mentions.matcher import Matcher, Mention, longest
+from ..entities.variants import active_variants, is_a_name
+from ..mentions.matcher import Mention, find_mentions
 from ..mentions.parsed_document import ParsedDocument, phrase_ids
-from ..mentions.target import Target
 from ..mentions.term_vectors import EMPTY, Bag, Terms, centroid, term_ids, tfidf_bag
 from ..mentions.vocabulary import common_words
 
 PROFILE_TERMS = 1000
-OPENING = 400  # characters, which say what the entity is
-SUPPORT = 0.05  # a cosine that chance seldom gives
+OPENING = 20_000  # characters, in which the first mentions are looked for
 WINDOWS = (25, 8, 8, 4)  # words on each side of a mention; the nearer count more often
-SHARED = ("document to profile", "context to focus", "related entities", "related entities nearby")
-SIZES = ("profile size", "document size", "context size")
-
-
-@cache
-def default_weights() -> list[float]:
-    """A logistic model over SHARED and SIZES, with its intercept last."""
-    return json.loads(files(__package__ or "").joinpath("identity.json").read_text())["weights"]
-
-
-class Fit(NamedTuple):
-    """In log odds: what a document shares with a profile, and what texts of their sizes share by chance."""
-
-    shared: float
-    expected: float
-    telling: float  # from 0 to 1: whether both are long enough for sharing little to mean anything
+_PACKED = (np.uint64, np.float32, np.uint64, np.float32, np.uint64)
 
 
 class Context(NamedTuple):
@@ -60,74 +43,65 @@ def context_of(parsed: ParsedDocument, mentions: Sequence[Mention]) -> Context:
     return parsed.contexts[key]
 
 
+def packed_profile(entity: Entity) -> list[str]:
+    """An entity's page or description as arrays, to be stored with it: all its terms, its focus, its related names.
+
+    The focus is the qualifier, and the words around the first mentions.
+    """
+    names = [each.name for each in active_variants(entity) if is_a_name(each, entity)]
+    own = np.union1d(term_ids(Words(" ".join(names))), phrase_ids(names))  # every namesake's documents have these
+    page = ParsedDocument(Document("", 0, "", entity.profile))
+    mentions = [each for each in find_mentions(names, page.text[:OPENING]) if page.capitals[each.first]]
+    around = context_of(page, mentions[:8]).bag if mentions else tfidf_bag(page.terms[:60])
+    qualifier = name_key(entity.title.removeprefix(without_qualifier(entity.title))).split()
+    hinted = " ".join(word for word in qualifier if not word.isdigit())
+    hint = tfidf_bag(term_ids(Words(hinted))).scaled(0.25) if hinted else EMPTY
+    whole = centroid([page.bag.without(own), hint]).heaviest(PROFILE_TERMS)
+    related = [name for name in entity.linked[:300] + entity.cited[:300] if name.lower() not in common_words()]
+    arrays = *whole, *centroid([around.without(own), hint]), np.setdiff1d(phrase_ids(related), own)
+    return [
+        base64.b64encode(array.astype(kind).tobytes()).decode() for array, kind in zip(arrays, _PACKED, strict=True)
+    ]
+
+
 class Profile:
-    """An entity's page or description, as terms and as related entities."""
-
-    def __init__(self, target: Target) -> None:
-        self.target = target
+    def __init__(self, entity: Entity) -> None:
+        self.entity = entity
 
     @cached_property
-    def own_terms(self) -> Terms:
-        """Every namesake's documents have these, so they tell nothing."""
-        names = [variant.name for variant in self.target.variants if variant.origin != "stream"]
-        return np.union1d(term_ids(Words(" ".join(names))), phrase_ids(names))
-
-    @cached_property
-    def bags(self) -> tuple[Bag, Bag]:
-        """The whole profile, and its focus: the qualifier, and the words around the first mentions."""
-        entity = self.target.entity
-        page = ParsedDocument(Document("", 0, "", entity.profile))
-        opening = (
-            page if len(entity.profile) <= 20_000 else ParsedDocument(Document("", 0, "", entity.profile[:20_000]))
-        )
-        own = (variant.name for variant in self.target.variants if variant.origin != "stream")
-        mentions = [each for each in longest(Matcher(own).find(opening)) if opening.capitalised.item(each.first)]
-        focus = context_of(opening, mentions[:8]).bag if mentions else tfidf_bag(opening.terms[:60])
-        qualifier = name_key(entity.title.removeprefix(without_qualifier(entity.title))).split()
-        hinted = " ".join(word for word in qualifier if not word.isdigit())
-        hint = tfidf_bag(term_ids(Words(hinted))).scaled(0.25) if hinted else EMPTY
-        whole = centroid([page.bag.without(self.own_terms), hint])
-        return whole.heaviest(PROFILE_TERMS), centroid([focus.without(self.own_terms), hint])
-
-    @cached_property
-    def related(self) -> Terms:
-        entity = self.target.entity
-        names = [name for name in entity.linked[:300] + entity.cited[:300] if name.lower() not in common_words()]
-        return np.setdiff1d(phrase_ids(names), self.own_terms)
-
-    def condense(self) -> None:
-        """Work out the terms now, and keep only the opening of the entity's page."""
-        entity, _ = self.target.entity, (self.bags, self.related)
-        entity.profile, entity.linked, entity.cited = entity.profile[:OPENING], [], []
-
-    def related_in(self, parsed: ParsedDocument) -> tuple[int, np.ndarray]:
-        """How many related entities the document names, and at which words."""
-        ids, starts = parsed.phrases
-        if not len(self.related):
-            return 0, starts[:0]
-        places = self.related.searchsorted(ids)
-        found = (self.related.take(places, mode="clip") == ids).nonzero()[0]
-        return len(set(places[found].tolist())), starts[found]
+    def _arrays(self) -> tuple[Bag, Bag, Terms]:
+        packed = self.entity.terms or packed_profile(self.entity)
+        arrays: list[Any] = [
+            np.frombuffer(base64.b64decode(text), kind) for text, kind in zip(packed, _PACKED, strict=True)
+        ]
+        return Bag(*arrays[:2]), Bag(*arrays[2:4]), arrays[4]
 
     def overlap(self, parsed: ParsedDocument) -> tuple[float, int, np.ndarray]:
-        """The document's cosine with the profile, and `related_in`. Identity and salience both ask."""
+        """The document's cosine with the profile, how many related entities it names, and at which words."""
         if self not in parsed.overlaps:
-            parsed.overlaps[self] = parsed.bag.cosine(self.bags[0]), *self.related_in(parsed)
+            (whole, _, related), (ids, starts) = self._arrays, parsed.phrases
+            count, words = 0, starts[:0]
+            if len(related):
+                places = related.searchsorted(ids)
+                found = (related.take(places, mode="clip") == ids).nonzero()[0]
+                count, words = len(set(places[found].tolist())), starts[found]
+            parsed.overlaps[self] = parsed.bag.cosine(whole), count, words
         return parsed.overlaps[self]
 
-    def supports(self, parsed: ParsedDocument) -> bool:
-        cosine, related, _ = self.overlap(parsed)
-        return related > 0 or cosine >= SUPPORT
+    def cues(self, parsed: ParsedDocument, context: Context) -> dict[str, float]:
+        """What the two share; and their sizes, by which they would share something by chance."""
+        whole, focus, _ = self._arrays
+        if not len(whole.terms):
+            return {}
+        cosine, related, places = self.overlap(parsed)
+        sizes = math.log1p(min(len(whole.terms), 500)), math.log1p(min(len(parsed.bag.terms), 500))
+        values = (
+            cosine**0.5, context.bag.cosine(focus) ** 0.5, math.log1p(related),
+            math.log1p(np.count_nonzero(context.near[places])) if related else 0.0,
+            sizes[0] * sizes[1] / 25, sizes[1] / 5,
+        )  # fmt: skip
+        return dict(zip(PERSON_CUES if self.entity.person else OTHER_CUES, values, strict=True))
 
-    def evidence(self, parsed: ParsedDocument, context: Context) -> list[float]:
-        """The values of SHARED and SIZES."""
-        (whole, focus), (cosine, related, places) = self.bags, self.overlap(parsed)
-        nearby = np.count_nonzero(context.near[places]) if related else 0
-        shared = cosine**0.5, context.bag.cosine(focus) ** 0.5, math.log1p(related), math.log1p(nearby)
-        return [*shared, *[math.log1p(min(len(bag.terms), 500)) for bag in (whole, parsed.bag, context.bag)]]
 
-    def fit(self, parsed: ParsedDocument, context: Context) -> Fit:
-        weights = default_weights()
-        parts = list(map(float.__mul__, weights, self.evidence(parsed, context)))
-        telling = min(len(self.bags[0].terms) / 100, 1) * min(len(parsed.bag.terms) / 60, 1)
-        return Fit(sum(parts[: len(SHARED)]), -weights[-1] - sum(parts[len(SHARED) :]), telling)
+_CUES = "shares words", "shares words nearby", "shares names", "shares names nearby", "size of both", "size of the text"
+PERSON_CUES, OTHER_CUES = ([f"{cue}, {group}" for cue in _CUES] for group in ("person", "other"))

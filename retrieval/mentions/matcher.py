@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...indexer.text.tokenizer import IGNORABLE, Words, joined_readings, table_places, word_hashes
+from ...indexer.text.tokenizer import IGNORABLE, PLAIN_NAME, Words, joined_readings, name_key, table_places, word_hashes
 
 _TABLE_BITS = 16
 _ACRONYM = re.compile(r"(?<![\w.&])[A-Z]{2,4}(?![\w&])")
@@ -42,16 +42,19 @@ class Spelling:
     """One way to write a name, and what may stand in a text where its words do."""
 
     def __init__(self, name: str) -> None:
-        words = Words(name)
-        self.words = tuple(words.words)
-        self.pieces, self.gaps = _pieces(words)
-        self.all_initials = len(words) > 1 and all(len(piece) == 1 and piece.isascii() for piece in self.pieces)
+        self.words = tuple(name_key(name).split())
+        self.shouted = name.isupper() and len(self.words) > 1 and "&" not in name  # so its capitals mean nothing
+        self._verdicts = {name: True}
+        if PLAIN_NAME.fullmatch(name):
+            self.pieces, self.gaps, ending = name.split(), [" "] * (len(self.words) - 1), ""
+        else:
+            words = Words(name)
+            self.pieces, self.gaps = _pieces(words)
+            ending = name[words.offsets[1][-1] :] if self.words else ""
+        self.all_initials = len(self.words) > 1 and all(len(piece) == 1 and piece.isascii() for piece in self.pieces)
         self.all_initials = self.all_initials and all("." in _plain_gap(gap) for gap in self.gaps)
-        self.shouted = name.isupper() and len(words) > 1 and "&" not in name  # so its capitals mean nothing
-        ending = name[words.offsets[1][-1] :] if self.words else ""
-        self.symbols = ending if re.fullmatch(r"[+#]+", ending) else ""  # C++ is not C
-        self.final_dot = bool(self.words) and ending.startswith(".") and len(self.pieces[-1]) == 1
-        self._verdicts: dict[str, bool] = {}
+        self.symbols = ending if ending and not ending.strip("+#") else ""  # C++ is not C
+        self.final_dot = ending.startswith(".") and len(self.pieces[-1]) == 1
 
     def end_in(self, text: str, start: int, end: int) -> int | None:
         """Where the mention ends, if the words at `start:end` are one."""
@@ -113,6 +116,8 @@ def _pieces(words: Words) -> tuple[list[str], list[str]]:
 @lru_cache(maxsize=1 << 16)
 def spellings(name: str) -> tuple[Spelling, ...]:
     """The ways of writing a name that give other words: initials apart or together, `&` or `and`, a closed hyphen."""
+    if PLAIN_NAME.fullmatch(name) and " And " not in name:
+        return (Spelling(name),)
     forms = list(dict.fromkeys([name, *joined_readings(name)]))
     for respell in (
         lambda form: _INITIALS.sub(lambda found: re.sub(r"\W", "", found[0]).upper() + " ", form),

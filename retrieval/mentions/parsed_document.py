@@ -1,5 +1,6 @@
 """A document, read once for all the entities that it mentions."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,12 +15,15 @@ from ...indexer.text.splitter import sentence_around, sentence_starts
 from ...indexer.text.tokenizer import Words
 from .matcher import Mention
 from .term_vectors import Bag, Terms, joined, term_ids, tfidf_bag
+from .vocabulary import HONORIFICS
 
 CONTEXT_WORDS = 20
 NAME_WORDS = 3  # related entities are known by their first three words
 SNIPPET_CHARS = 240
 FEW_SENTENCES = 2  # that are found one by one, before the whole text is split
 
+_OPENING = re.compile(r"[.!?:…“‘•|]|\n\s*\n|\s[\"']")
+_SHORT = frozenset("st mt ft".split())
 _BREAK = "\n\n"
 _SMALL = frozenset("with from over into amid than after about".split())  # lower case even in a headline
 
@@ -30,7 +34,8 @@ class ParsedDocument(Words):
     def __init__(self, document: Document) -> None:
         super().__init__(document.title + _BREAK + document.body)
         self.document = document
-        # For `identity` to keep what it has worked out about this document.
+        # For others to keep what they have worked out about this document.
+        self.names: dict[tuple[int, int], Any] = {}
         self.contexts: dict[Any, Any] = {}
         self.overlaps: dict[Any, Any] = {}
         self._sentences: list[range] = []
@@ -45,6 +50,10 @@ class ParsedDocument(Words):
     @cached_property
     def title_words(self) -> int:
         return int(self.offsets[0].searchsorted(self.body_start))
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(self.words)
 
     @cached_property
     def terms(self) -> Terms:
@@ -115,8 +124,22 @@ class ParsedDocument(Words):
     def _sentence_firsts(self) -> list[int]:
         return [*self.offsets[0].searchsorted(self.sentence_starts).tolist(), len(self)]
 
-    def is_headline_case(self, sentence: range) -> bool:
-        """Whether its capitals mark no names, as in "Apple Harvest Is Ruined"."""
+    def is_abbreviation(self, word: int) -> bool:
+        """Whether the dot after a word belongs to it."""
+        written = self.words[word]
+        return self.gap(word).rstrip(" ") == "." and (len(written) == 1 or written in HONORIFICS or written in _SHORT)
+
+    def opens_sentence(self, word: int) -> bool:
+        """By the marks before it, which is quicker than finding its sentence."""
+        gap = self.gap(word - 1)
+        return gap != " " and _OPENING.search(gap) is not None and not (word and self.is_abbreviation(word - 1))
+
+    def in_headline_case(self, word: int) -> bool:
+        """Whether the capitals of its sentence mark no names, as in "Apple Harvest Is Ruined"."""
+        around = self.capitals[max(word - 3, 0) : word + 4]
+        if word >= self.title_words and 2 * sum(around) <= len(around):
+            return False
+        sentence = self.sentence(word)
         if (known := self._headline_case.get(sentence.start)) is None:
             known = len(sentence) > 2 and 2 * sum(self.capitals[sentence.start : sentence.stop]) > len(sentence)
             lower = (self.words[word] for word in sentence if not self.capitals[word])

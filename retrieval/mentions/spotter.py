@@ -1,160 +1,167 @@
-"""Which of a document's words are which entities' names."""
+"""Looking a document's names up: which tracked entities each may stand for, and which the document itself rules out."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...indexer.formats.times import HOUR
-from .matcher import Matcher, Mention, longest, spellings
+from .matcher import Matcher, Mention, longest
+from .names import Name, name_around
 from .parsed_document import ParsedDocument
 from .target import Target
-from .usage import FITTING, UNFITTING, Use, occupation_near, use_of
-from .vocabulary import GENERATIONS, OFFICES
+from .vocabulary import CALENDAR, GENERATIONS, ordinary_words
+
+_BEFORE_DATES = frozenset("in on since until till by from last next this early late mid of".split())
 
 
-class Sighting(NamedTuple):
-    """An entity's names in one document. Each mention's `name` is its variant's place in the target's list."""
+class Use(NamedTuple):
+    """One place where a form's words stand."""
 
-    target: Target
-    uses: list[Use]  # those that may be the entity's
-    ruled_out: list[Use]
-
-    @property
-    def mentions(self) -> list[Mention]:
-        return [use.mention for use in self.uses or self.ruled_out]
+    mention: Mention
+    name: Name  # the whole name that they are in
+    ruled_out: str = ""  # why they are no mention
 
     @property
-    def sure(self) -> bool:
-        return any(use.sure for use in self.uses)
+    def alone(self) -> bool:
+        return self.name[:2] == self.mention[:2]
 
 
-class _Family:
-    """Persons whose only short name is one surname. Most of its mentions mean the same for all of them."""
+class Usage(NamedTuple):
+    """How a document uses a form, whoever is tracked."""
 
-    def __init__(self, place: int) -> None:
-        self.place = place  # of the surname among each one's variants
-        self.members: list[Target] = []
-        self._by_cue: dict[str, list[Target]] = defaultdict(list)
-
-    def add(self, target: Target) -> None:
-        self.members.append(target)
-        for word in target.words.union(target.entity.roles):
-            self._by_cue[word].append(target)
-
-    def singled_out(self, mentions: list[Mention], parsed: ParsedDocument) -> set[Target]:
-        """Those for whom a word near the surname, such as a given name or a title, may make a difference."""
-        words, found = parsed.words, set[Target]()
-        for mention in mentions:
-            first, after = mention[:2]
-            before = words[max(first - 3, 0) : first]
-            titled = not OFFICES.isdisjoint(before[-1:]) or occupation_near(parsed, mention) is not None
-            if titled or not GENERATIONS.isdisjoint(words[after : after + 1]):
-                return set(self.members)
-            for word in before:
-                found.update(self._by_cue.get(word, ()))
-        return found
-
-
-def _surname_place(target: Target) -> int | None:
-    weak = [place for place, variant in enumerate(target.variants) if variant.weak]
-    if not target.entity.person or target.others or len(weak) != 1 or target.since[weak[0]] > -math.inf:
-        return None
-    return weak[0] if [len(each.words) for each in spellings(target.variants[weak[0]].name)] == [1] else None
+    uses: list[Use]
+    open: bool  # whether some use is neither an ordinary word nor within a person's longer name
+    bearer: str = ""  # that longer name, for which the form may then be short
+    givens: frozenset[str] = frozenset()  # the other words of all such names
+    titled: bool = False  # whether an open use has a title before it
+    lower: bool = False  # whether it is an ordinary word somewhere
 
 
 class Spotter:
     def __init__(self, targets: Sequence[Target]) -> None:
         owners: dict[str, list[tuple[Target, int]]] = defaultdict(list)
-        families: dict[str, dict[int, _Family]] = defaultdict(dict)
         for target in targets:
-            surname = _surname_place(target) if len(targets) > 1 else None
-            for place, variant in enumerate(target.variants):
-                if place == surname:
-                    families[variant.name].setdefault(place, _Family(place)).add(target)
-                else:
-                    owners[variant.name].append((target, place))
-        self.names = list(owners.keys() | families.keys())
-        self._owners = [owners.get(name, ()) for name in self.names]
-        self._families = [list(families.get(name, {}).values()) for name in self.names]
+            for place, form in enumerate(target.forms):
+                owners[form.name].append((target, place))
+        self.names, self._owners = list(owners), list(owners.values())
         self._matcher = Matcher(self.names)
 
-    def _find(self, parsed: ParsedDocument) -> tuple[dict[Target, list[Mention]], dict[_Family, list[Mention]]]:
-        hour = parsed.document.time // HOUR
-        own: dict[Target, list[Mention]] = defaultdict(list)
-        shared: dict[_Family, list[Mention]] = defaultdict(list)
-        for first, after, start, end, name in self._matcher.find(parsed):
-            for target, place in self._owners[name]:
-                if target.since[place] <= hour:
-                    own[target].append(Mention(first, after, start, end, place))
-            for family in self._families[name]:
-                shared[family].append(Mention(first, after, start, end, family.place))
-        return own, shared
+    def _by_name(self, parsed: ParsedDocument) -> dict[int, list[Mention]]:
+        found: dict[int, list[Mention]] = defaultdict(list)
+        for mention in self._matcher.find(parsed):
+            found[mention.name].append(mention)
+        return found
 
     def matches(self, parsed: ParsedDocument) -> dict[Target, list[Mention]]:
-        """Where the words of each target's names stand, however they are used."""
-        own, shared = self._find(parsed)
-        for family, mentions in shared.items():
-            for target in family.members:
-                own[target] += mentions
-        return {target: longest(mentions) for target, mentions in own.items()}
+        """Where the words of each target's forms stand, however they are used. `name` is the form's place."""
+        found: dict[Target, list[Mention]] = defaultdict(list)
+        for name, mentions in self._by_name(parsed).items():
+            for target, place in self._owners[name]:
+                found[target] += (mention._replace(name=place) for mention in mentions)
+        return {target: longest(mentions) for target, mentions in found.items()}
 
-    def spot(self, parsed: ParsedDocument) -> list[Sighting]:
-        """As if each target were looked for alone, but a surname is judged once for all whom nothing singles out."""
-        (own, shared), sightings = self._find(parsed), []
-        for family, mentions in shared.items():
-            apart, common = family.singled_out(mentions, parsed) if len(family.members) > 1 else (), None
-            for target in family.members:
-                if target in own or target in apart:
-                    own[target] += mentions
-                else:
-                    common = common or _sighting(target, longest(mentions), parsed)
-                    sightings.append(Sighting(target, common.uses, common.ruled_out))
-        return sightings + [_sighting(target, longest(mentions), parsed) for target, mentions in own.items()]
+    def spot(self, parsed: ParsedDocument) -> dict[Target, dict[int, Usage]]:
+        """For each target, the usage of its forms by their places. A form is read once for all its bearers."""
+        found: dict[Target, dict[int, Usage]] = defaultdict(dict)
+        for name, mentions in self._by_name(parsed).items():
+            usage = _usage(self.names[name], mentions, parsed)
+            for target, place in self._owners[name]:
+                found[target][place] = usage
+        return found
 
 
-def _sighting(target: Target, mentions: list[Mention], parsed: ParsedDocument) -> Sighting:
-    if len(mentions) == 1 and not target.others:  # as most are, and nothing below would change it
-        use = use_of(target, mentions[0], parsed)
-        return Sighting(target, [], [use]) if use.ruled_out else Sighting(target, [use], [])
-    found = [each for each in target.others.find(parsed) if _counts(each, target, parsed)] if target.others else ()
-    others = {word: other for other in found for word in range(other.first, other.after)}
-    uses, ruled_out = list[Use](), list[Use]()
+def _usage(form: str, mentions: list[Mention], parsed: ParsedDocument) -> Usage:
+    uses, givens, bearer = list[Use](), list[str](), ""
+    is_open = titled = lower = False
     for mention in mentions:
-        use = use_of(target, mention, parsed)
-        if others and (other := others.get(use.mention.first)) and use.mention.after <= other.after:
-            name, ruled = parsed.span(other.first, other.after), other.name < len(target.entity.excluded)
-            note = f"within “{name}”, which you have excluded" if ruled else f"part of the name “{name}”"
-            use = Use(mention, note=note, ruled_out=True, other=name * (other.after == mention.after))
-        while not use.ruled_out and uses and uses[-1].mention.after > use.mention.first:
-            uses.pop()  # a given name that this longer mention has taken in
-        (ruled_out if use.ruled_out else uses).append(use)
-    if uses and (ruled_out or any(use.other for use in uses)):
-        bearers = {use.mention.name: use.other for use in reversed(uses + ruled_out) if use.other}
-        lower = {use.mention.name for use in ruled_out if use.case == "lower"}
-        uses = [_beside_others(use, bearers, lower, parsed) for use in uses]
-    against = next((use for use in uses if use.contradicts), None)
-    if against and max(use.odds for use in uses) < FITTING:
-        uses = [use if use.sure > against.sure else use._replace(odds=against.odds, note=against.note) for use in uses]
-    return Sighting(target, uses, ruled_out)
+        first, after = mention[:2]
+        if not parsed.capitals[first] and _is_ordinary(form, mention, parsed):
+            uses.append(Use(mention, Name(first, after), "in lower case"))
+            lower = True
+        elif after - first == 1 and parsed.words[first] in CALENDAR and _is_date(first, parsed):
+            uses.append(Use(mention, Name(first, after), "a date"))
+        else:
+            uses.append(Use(mention, name := name_around(parsed, first, after)))
+            if name.personal and after - first == 1:
+                bearer = bearer or parsed.span(name.first, name.after)
+                givens += parsed.words[name.first : first] + parsed.words[after : name.after]
+            else:
+                is_open, titled = True, titled or bool(name.title)
+    return Usage(uses, is_open, bearer, frozenset(givens), titled, lower)
 
 
-def _counts(other: Mention, target: Target, parsed: ParsedDocument) -> bool:
-    """A user's rule always does. A rival's name must be written as one: not "an Apple bank account", nor in a list."""
-    if other.name < len(target.entity.excluded):
-        return True
-    capitals = parsed.capitals[other.first] and parsed.capitals[other.after - 1]
-    return capitals and "," not in parsed.text[other.start : other.end]
+def _is_ordinary(form: str, mention: Mention, parsed: ParsedDocument) -> bool:
+    """Only a writer who opens a sentence in lower case may have meant the name."""
+    first, after, start, end, _ = mention
+    if not form[0].isupper() or not parsed.text[start:end].islower():
+        return False
+    if after - first > 1 and not ordinary_words().issuperset(parsed.words[first:after]):
+        return False
+    return parsed.has_case
 
 
-def _beside_others(use: Use, bearers: dict[int, str], lower: set[int], parsed: ParsedDocument) -> Use:
-    """A document uses a word in one sense: after "Oskar Quill", a bare "Quill" is not Mara."""
-    first, after, _, _, name = use.mention
-    if use.odds >= FITTING or use.other or (use.sure and after - first > 1):
-        return use
-    if name in bearers:
-        note = f"“{parsed.span(first, after)}” may be short for “{bearers[name]}”"
-        return use._replace(sure=False, odds=min(use.odds, 0) + UNFITTING, note=note)
-    if name in lower and use.case == "unclear":
-        return use._replace(sure=False, odds=use.odds + UNFITTING, note="the text has it as an ordinary word")
-    return use
+def _is_date(word: int, parsed: ParsedDocument) -> bool:
+    before, after = parsed.words[word - 1] if word else "", "".join(parsed.words[word + 1 : word + 2])
+    return before in _BEFORE_DATES or before[:1].isdigit() or (after[:1].isdigit() and parsed.gap(word) == " ")
+
+
+def own_uses(target: Target, usages: dict[int, Usage], parsed: ParsedDocument) -> list[tuple[Use, bool]]:
+    """A target's uses in order, each with whether it is a full name. Each mention's `name` is its form's place.
+
+    Where forms overlap, the longest stands.
+    """
+    uses = [_own_use(target, place, use, parsed) for place, usage in usages.items() for use in usage.uses]
+    if len(uses) > 1:
+        uses.sort(key=lambda each: (each[0].mention.first, -each[0].mention.after, not each[1], each[0].mention.name))
+    kept: list[tuple[Use, bool]] = []
+    for use, full in uses:
+        if kept and use.mention.first < kept[-1][0].mention.after:
+            if not full or kept[-1][1]:
+                continue
+            kept.pop()
+        kept.append((use, full))
+    return _outside_others(target, kept, parsed) if target.others else kept
+
+
+def _own_use(target: Target, place: int, use: Use, parsed: ParsedDocument) -> tuple[Use, bool]:
+    (first, after, start, end, _), name, ruled_out = use
+    full = not target.forms[place].weak
+    if ruled_out:
+        return Use(Mention(first, after, start, end, place), name, f"“{parsed.text[start:end]}” is {ruled_out}"), False
+    if name.first < first and (given := _given_name(target, name, first, parsed)) is not None:
+        first, start, full = given, parsed.offsets[0].item(given), True
+    if name.personal and after - first == 1:
+        if not target.words.issuperset(parsed.words[name.first : name.after]):
+            ruled_out = f"part of the name “{parsed.span(name.first, name.after)}”"
+    if name.after > after and (generation := parsed.words[name.after - 1]) in GENERATIONS:
+        if generation not in target.entity.roles and not GENERATIONS.isdisjoint(target.entity.roles):
+            ruled_out = f"part of the name “{parsed.span(name.first, name.after)}”"
+    return Use(Mention(first, after, start, end, place), name, ruled_out), full and not ruled_out
+
+
+def _given_name(target: Target, name: Name, surname: int, parsed: ParsedDocument) -> int | None:
+    """Where the person's given name stands, if only a middle name, an initial or a nickname follows it."""
+    words = parsed.words
+    if words[surname] in target.given or words[surname] not in target.words:
+        return None
+    for place in range(name.first, surname):
+        if words[place] in target.given:
+            has_middle = place + 1 < surname and parsed.gap(place) == " "
+            if not (has_middle and target.middles and words[place + 1][0] not in target.middles):
+                return place
+    return None
+
+
+def _outside_others(target: Target, uses: list[tuple[Use, bool]], parsed: ParsedDocument) -> list[tuple[Use, bool]]:
+    """Rule out the uses within a phrase that the user has excluded, or within a rival's longer name."""
+    for other in target.others.find(parsed) if target.others else ():
+        phrase = parsed.span(other.first, other.after)
+        if other.name < len(target.entity.excluded):
+            reason = f"within “{phrase}”, which you have excluded"
+        elif parsed.capitals[other.first] and parsed.capitals[other.after - 1] and "," not in phrase:
+            reason = f"part of the name “{phrase}”"
+        else:  # "an Apple bank account", or two names in a list
+            continue
+        for at, (use, _) in enumerate(uses):
+            if other.first <= use.mention.first and use.mention.after <= other.after:
+                uses[at] = use._replace(ruled_out=reason), False
+    return uses

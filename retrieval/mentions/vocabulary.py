@@ -6,19 +6,16 @@ from importlib.resources import files
 from ...indexer.records import ORGANISATION, OTHER, PERSON, PLACE
 
 PARTICLES = frozenset("of the and for on in de del della di da du des van von der den la le el al bin ibn y &".split())
-COMPASS = frozenset(
-    """new north south east west northern southern eastern western northeast northwest southeast southwest central
-    upper lower inner outer equatorial""".split()
-)
-# Words that open the name of another place: Lake Michigan is not Michigan.
-PLACE_PREFIXES = frozenset("lake mount mt port fort ft saint st cape san santa baja".split())
 LOCATIVES = frozenset("in near across throughout outside".split())
 HONORIFICS = frozenset(
     """mr mrs ms miss mx dr prof sir dame lord lady baron baroness sen rep gov gen col lt capt sgt rev pres
     sheikh pm mp ceo""".split()
 )
 GENERATIONS = frozenset(["jr", "sr"])
-OFFICES = frozenset("president premier minister chancellor governor gov mayor king queen prince princess pope".split())
+CALENDAR = frozenset(
+    """monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
+    september october november december""".split()
+)
 
 # Occupations that few people combine with those of another field.
 _OCCUPATIONS = {
@@ -102,6 +99,12 @@ def ordinary_words() -> frozenset[str]:
 @cache
 def given_names() -> frozenset[str]:
     return frozenset(_listed("given-names")) - NOUN_CLASS.keys() - HONORIFICS - PARTICLES
+
+
+@cache
+def usual_given_names() -> frozenset[str]:
+    """Those that most people have. The list is in order of frequency."""
+    return frozenset(_listed("given-names")[:300])
 
 
 def is_title(word: str) -> bool:

@@ -9,9 +9,11 @@ from ...indexer.engine.client import Json
 from ...indexer.formats.times import When, seconds
 from ...indexer.records import GARBAGE
 from ...indexer.store.collection import Collection
-from ...retrieval.candidates import MANY_QUERIES, Candidate, candidate_of, during, matching_queries
+from ...retrieval.candidates import MANY_QUERIES, Candidate, candidate_of, during
 from ...retrieval.entities.store import require_entity
-from ...retrieval.identity.linker import Linker, linked, open_linker
+from ...retrieval.identity.asking import form_queries
+from ...retrieval.identity.learning import open_linker
+from ...retrieval.identity.linker import Linker, linked
 from ..stream.hits import ORDERS, Hit, Verdict, read_hits
 from ..stream.methods import DEFAULT, Pair
 from ..stream.pairs import scored_hit, shown
@@ -47,16 +49,15 @@ def _placed(hit: Hit) -> Placed:
 
 def _unstored(collection: Collection, linker: Linker, filters: list[Json]) -> Iterator[Placed]:
     """Each batch ends with its last place and no hit, so that stored hits need not wait for the next one found."""
-    names = [variant.name for target in linker.targets for variant in target.variants]
-    for batch in batched(_newest_first(collection, names, filters), AT_ONCE):
+    for batch in batched(_newest_first(collection, form_queries(linker.targets), filters), AT_ONCE):
         hits = [
             scored_hit(
                 Pair(candidate.document, candidate.origin, b"", link, shown(parsed, link), []),
                 Verdict(GARBAGE, 1, [link.note]),
                 DEFAULT,
             ).hit
-            for candidate, parsed, links in linked(linker, batch)
-            for link in sorted(links, key=lambda link: link.target.entity.title)
+            for candidate, parsed, read in linked(linker, batch)
+            for link in read.links
             if link.aside or link.namesake
         ]
         keys = [hit.key for hit in hits]
@@ -65,8 +66,7 @@ def _unstored(collection: Collection, linker: Linker, filters: list[Json]) -> It
         yield (-batch[-1].document.time, batch[-1].document.id, ""), None
 
 
-def _newest_first(collection: Collection, names: list[str], filters: list[Json]) -> Iterator[Candidate]:
-    queries = matching_queries(names)
+def _newest_first(collection: Collection, queries: list[Json], filters: list[Json]) -> Iterator[Candidate]:
     if len(queries) >= MANY_QUERIES:  # with so many names, most documents hold one
         queries = [{"match_all": {}}]
     fields = {"excludes": ["folded", "vector"]}

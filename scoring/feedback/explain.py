@@ -3,16 +3,17 @@
 from typing import NamedTuple
 
 from ...indexer.engine.client import Json
-from ...indexer.formats.times import HOUR, iso
+from ...indexer.formats.times import iso
 from ...indexer.records import CLASSES, Document, Variant
 from ...indexer.store.collection import Collection
 from ...retrieval.entities.store import require_entity
 from ...retrieval.identity.bearer import DOUBTFUL, NAMESAKE
 from ...retrieval.identity.corrections import Correction, read_corrections
-from ...retrieval.identity.linker import ExactLinker, Link, Linker
+from ...retrieval.identity.linker import ExactLinker, Linker
+from ...retrieval.identity.linking import Link, Sighting
+from ...retrieval.mentions.matcher import Mention
 from ...retrieval.mentions.parsed_document import ParsedDocument
-from ...retrieval.mentions.spotter import Spotter
-from ...retrieval.mentions.usage import Use
+from ...retrieval.mentions.target import is_proposed
 from ..stream.hits import Hit, Verdict
 from ..stream.methods import DEFAULT, method_named
 from ..stream.replay import Replay
@@ -44,7 +45,7 @@ class Explanation(NamedTuple):
     method: str
     summary: str
     hit: Hit | None  # what a run would store now
-    names: list[Variant]  # those in force at the document's time
+    names: list[Variant]  # those in use
     places: list[Place]
     near_misses: list[NearMiss]  # only where no place counts
     identity: float | None  # None where the method weighs none, or no place counts
@@ -82,7 +83,7 @@ def explain_pair(collection: Collection, document_id: str, entity: str, method: 
     link = next(iter(replay.linker.link([parsed])[0]), None)
     uses, exact = _uses(replay.linker, link, parsed), isinstance(replay.linker, ExactLinker)
     counted = link if link and not link.aside else None
-    misses = [] if counted else near_misses(target, parsed, [use.mention for use in uses])
+    misses = [] if counted else near_misses(target, parsed, [mention for mention, _, _ in uses])
 
     ratings, computed = Ratings(read_corrections(collection, [tracked.title])), score_document(replay, document)
     scored = computed or (
@@ -95,15 +96,14 @@ def explain_pair(collection: Collection, document_id: str, entity: str, method: 
     state = _state(hit, stored)
 
     cutoffs = {"central": CENTRAL_ABOVE, "relevant": RELEVANT_ABOVE, "namesake": NAMESAKE, "doubtful": DOUBTFUL}
-    in_force = zip(target.variants, target.since, strict=True)
     return Explanation(
         document=document._replace(body=""),
         entity=tracked.title,
         method=chosen.name,
         summary=_summary(hit, link, misses),
         hit=hit,
-        names=[variant for variant, hour in in_force if hour <= document.time // HOUR],
-        places=[_place(use, target.variants[use.mention.name], parsed) for use in uses],
+        names=target.variants,
+        places=[_place(*use, target.forms[use[0].name], parsed) for use in uses],
         near_misses=misses,
         identity=round(counted.identity, 3) if counted and not exact else None,
         identity_note=counted.note if counted else "",
@@ -117,24 +117,36 @@ def explain_pair(collection: Collection, document_id: str, entity: str, method: 
     )
 
 
-def _uses(linker: Linker, link: Link | None, parsed: ParsedDocument) -> list[Use]:
+def _uses(linker: Linker, link: Link | None, parsed: ParsedDocument) -> list[tuple[Mention, str, str]]:
+    """Each place with the words of a name, how it was taken, and what speaks against it."""
     if link is None:
         return []
     if isinstance(linker, ExactLinker):
-        return [Use(mention, sure=True) for mention in link.mentions]
-    (sighting,) = Spotter([link.target]).spot(parsed)
-    return sorted([*sighting.uses, *sighting.ruled_out], key=lambda use: use.mention)
+        return [(mention, "sure", "") for mention in link.mentions]
+    bearer, usages = linker.bearers[link.target], linker.spotter.spot(parsed)[link.target]
+    uses = []
+    for use, full in Sighting(bearer, usages, parsed).uses:
+        mention, usage = use.mention, usages[use.mention.name]
+        if mention not in link.mentions and is_proposed(link.target.forms[mention.name]):
+            continue
+        if use.ruled_out or (link.aside and not link.identity) or mention not in link.mentions:
+            uses.append((mention, "ruled out", use.ruled_out or f"short for “{usage.bearer}”"))
+        elif note := bearer.objection(
+            bearer.best_use([use], usage, parsed, full and mention.after - mention.first > 1), usage, parsed
+        ):
+            uses.append((mention, "doubtful", note))
+        else:
+            uses.append((mention, "sure" if full else "possible", ""))
+    return uses
 
 
-def _place(use: Use, variant: Variant, parsed: ParsedDocument) -> Place:
-    mention = use.mention
-    taken = "ruled out" if use.ruled_out else "doubtful" if use.note else "sure" if use.sure else "possible"
+def _place(mention: Mention, taken: str, note: str, variant: Variant, parsed: ParsedDocument) -> Place:
     field, shift = ("title", 0) if mention.start < parsed.body_start else ("body", parsed.body_start)
     sentence = parsed.sentence(mention.first)
     after = max(min(mention.after + AROUND, sentence.stop), mention.after)
     context = parsed.span(max(mention.first - AROUND, sentence.start), after)
     text = parsed.text[mention.start : mention.end]
-    return Place(text, variant.name, field, mention.start - shift, mention.end - shift, context, taken, use.note)
+    return Place(text, variant.name, field, mention.start - shift, mention.end - shift, context, taken, note)
 
 
 def _state(hit: Hit | None, stored: Hit | None) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from ...indexer.formats.times import HOUR, iso
 from ...indexer.text.titles import without_qualifier
 from ...indexer.text.tokenizer import name_key
 from ...retrieval.mentions.matcher import Matcher, Mention, spellings
@@ -17,7 +16,7 @@ MOST = 10
 
 class NearMiss(NamedTuple):
     text: str  # as the document has it
-    kind: str  # blocked, learned later, unused name, refused, given name, part of the name, or other spelling
+    kind: str  # blocked, unused name, refused, given name, part of the name, or other spelling
     note: str
 
 
@@ -40,15 +39,6 @@ def near_misses(target: Target, parsed: ParsedDocument, mentions: list[Mention])
 def _names_not_in_force(target: Target, parsed: ParsedDocument) -> Iterator[Found]:
     entity, used = target.entity, {variant.name for variant in target.variants}
     names = [(name, "blocked", "you have blocked this name") for name in entity.blocked]
-    names += [
-        (
-            variant.name,
-            "learned later",
-            f"the stream showed this name later, and it counts from {iso(int(hour) * HOUR)}",
-        )
-        for variant, hour in zip(target.variants, target.since, strict=True)
-        if hour > parsed.document.time // HOUR
-    ]
     names += [
         (variant.name, "unused name", f"this method does not use this variant ({variant.origin})")
         for variant in entity.variants

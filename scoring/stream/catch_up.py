@@ -6,39 +6,36 @@ has learned something, from the hour on which that counts. The result equals a f
 
 import logging
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ...indexer._util import batched
-from ...indexer.engine.mappings import TRACKED
-from ...indexer.formats.times import DAY, HOUR, from_iso
+from ...indexer.formats.times import DAY, HOUR
 from ...indexer.loading.loads import Position
 from ...indexer.loading.stream_store import document_of
 from ...indexer.store.collection import Collection
 from ...indexer.text.titles import title_key
 from ...indexer.workers import few_collections
-from ...retrieval.candidates import IN_TIME_ORDER
-from ...retrieval.documents import TEXT_FIELDS, revised_ids
-from ...retrieval.entities.store import tracked_entities
-from ...retrieval.mentions.matcher import Matcher
+from ...retrieval.documents import TEXT_FIELDS
+from ...retrieval.entities.store import tracked_entities, word_keys
 from ...retrieval.mentions.parsed_document import ParsedDocument
 from ...retrieval.mentions.target import Target
 from .checkpoints import (
     CHECKPOINT,
     SCORED,
-    Basis,
     Checkpoint,
+    acronym_keys,
     bases,
     forget_checkpoint,
     read_checkpoints,
     save_checkpoint,
 )
 from .hit_writer import CHUNK, HitWriter
-from .hits import Hit, ScoredHit, scan_hits
+from .hits import ScoredHit
 from .methods import DEFAULT, METHODS, Method, method_named
 from .replay import Replay
+from .storing import hits_of_revised, look_back, store_loads, store_period, titles_of
 
-AT_ONCE = 20_000  # hits of new documents
 FEW = 200  # new documents, which are read first to see whom they name
 MIXED = (
     "The stored hits come from another model or a partial run. They were kept, and only missing ones were added."
@@ -88,21 +85,23 @@ def _catch_up(collection: Collection, method: Method, now: Checkpoint, last: Che
         return
     # With a history, every document counts for every entity.
     since = last.position if last and last.edits == now.edits and not method.history else None
-    named = _named(collection, since) if since else None
-    entities = tracked_entities(collection, None if named is None else map(title_key, named), profiles=False)
+    named, acronyms = _word_keys(collection, since) if since else None, (last and last.acronyms) or {}
+    if named is not None:
+        named |= {title_key(title) for title, own in acronyms.items() if not named.isdisjoint(own)}
+    entities = tracked_entities(collection, named, profiles=False)
     if not entities:
         if named is None:
             log.warning("No entity is tracked, so nothing is scored. Add one with `byname entities add NAME`.")
-        return save_checkpoint(collection, now, {})
-    replay, writer = Replay(collection, method, entities, everyone=named is None), HitWriter(collection)
-    targets = replay.linker.targets
+        return save_checkpoint(collection, now._replace(acronyms=acronyms), {})
+    replay = Replay(collection, method, entities, everyone=named is None, while_scoring=not now.mixed)
+    writer, targets = HitWriter(collection), replay.linker.targets
     if now.mixed:
         _score_missing(replay, writer, since)
     elif last:
         targets = _score_changes(replay, writer, last, now)
     else:
-        _score_from(replay, writer, targets, None)
-    save_checkpoint(collection, now, bases(replay.linker, targets))
+        store_period(replay, writer, targets)
+    save_checkpoint(collection, now._replace(acronyms=acronyms | acronym_keys(targets)), bases(replay.linker, targets))
 
 
 @contextmanager
@@ -117,7 +116,7 @@ def running(replay: Replay, now: Checkpoint, last: Checkpoint | None, whole: boo
         before = SCORED.read(collection, current)
         changed = [title for title, basis in current.items() if before.get(title) != basis]
         # A revised document may have left a story. The run overwrites its old hit, so look for that first.
-        revised = (hit.entity for hit in _hits_of_revised(collection, last.position, list(current)))
+        revised = (hit.entity for hit in hits_of_revised(replay, last.position, replay.linker.targets))
         SCORED.write(collection, dict.fromkeys([*changed, *revised]))
         CHECKPOINT.write(collection, {"": last})
 
@@ -127,41 +126,49 @@ def running(replay: Replay, now: Checkpoint, last: Checkpoint | None, whole: boo
         forget()
 
 
-def _named(collection: Collection, position: Position) -> set[str] | None:
-    """The entities on which a few new documents can bear, so that no other's past is read. None stands for all."""
+def _word_keys(collection: Collection, position: Position) -> set[str] | None:
+    """Keys of the entities on which a few new documents can bear, so that no other's past is read. None for all."""
     collection.refresh("stream")
     body = {"query": position.later(), "size": FEW + 1, "_source": [*TEXT_FIELDS, "revised"]}
     records = [each["_source"] for each in collection.engine.search(collection.index("stream"), body)["hits"]["hits"]]
     if len(records) > FEW or any(record.get("revised") for record in records):
         return None
-    tracked = collection.engine.buckets(collection.index("entities"), {"terms": {"field": "title"}}, TRACKED)
-    titles = [title for title, _ in tracked]
-    scored = SCORED.read(collection, titles)
-    names = [(title, name) for title, basis in scored.items() for name in basis.names]
-    matcher = Matcher([name for _, name in names])
-    named = {names[each.name][0] for record in records for each in matcher.find(ParsedDocument(document_of(record)))}
-    return named | (set(titles) - scored.keys())
+    return {key for record in records for key in word_keys(ParsedDocument(document_of(record)))}
 
 
 def _score_changes(replay: Replay, writer: HitWriter, last: Checkpoint, now: Checkpoint) -> list[Target]:
     """Score what has changed under one model, and give the targets whose basis has."""
-    collection, targets = replay.collection, replay.linker.targets
-    before, current = SCORED.read(collection, _titles(targets)), bases(replay.linker, targets)
-    anew: list[Target] = []
-    relearned: dict[Target, int] = {}
-    for target in targets:
-        old, new = before.get(target.entity.title, Basis("", [], [])), current[target.entity.title]
-        if old.signature != new.signature:
-            anew.append(target)
-        elif differing := set(old.learned) ^ set(new.learned):
-            relearned[target] = min(each.hour for each in differing) * HOUR
+    collection, linker = replay.collection, replay.linker
+    before = SCORED.read(collection, titles_of(linker.targets))
+    old = {each: basis for each in linker.targets if (basis := before.get(each.entity.title))}
+    old = {each: basis for each, basis in old.items() if basis.signature == linker.signature(each)}
+    anew = [each for each in linker.targets if each not in old]
     # If this is killed, their hits are neither the old ones nor the new.
-    SCORED.write(collection, dict.fromkeys(_titles((*anew, *relearned))))
-    _score_from(replay, writer, anew, None)
+    SCORED.write(collection, dict.fromkeys(title for title in titles_of(anew) if title in before))
+    store_period(replay, writer, anew)
+    scored_by = {each: each.taught for each in old}
     if not last.position.covers(now.position):
-        _score_loads(replay, writer, list(set(targets) - set(anew)), last.position)
-    _score_from(replay, writer, list(relearned), min(relearned.values(), default=None))
-    return [*anew, *relearned]
+        store_loads(replay, writer, list(old), last.position)
+    if replay.learning:
+        replay.learning.catch_up()
+    current = bases(linker, old)
+    changed = [
+        each for each, basis in old.items() if basis != current[each.entity.title] or scored_by[each] != each.taught
+    ]
+    SCORED.write(collection, dict.fromkeys(titles_of(changed)))
+    hours: dict[Target, int] = {}
+    for each in changed:
+        differing = set(old[each].findings) ^ set(current[each.entity.title].findings)
+        if some := [finding.hour for finding in differing if finding.name not in each.taught]:
+            hours[each] = min(some)
+    store_period(replay, writer, list(hours), min(hours.values(), default=0) * HOUR)
+    # The old documents were scored by the basis, and the new ones by what was known when they were read.
+    look_back(
+        replay,
+        writer,
+        {each: (each.taught ^ set(old[each].taught)) | (each.taught ^ scored_by[each]) for each in changed},
+    )
+    return [*anew, *changed]
 
 
 def _score_missing(replay: Replay, writer: HitWriter, since: Position | None) -> None:
@@ -170,41 +177,4 @@ def _score_missing(replay: Replay, writer: HitWriter, since: Position | None) ->
             present = replay.collection.get("hits", [each.hit.key for each in batch])
             yield from (each for each in batch if each.hit.key not in present)
 
-    deque(writer.replace(_titles(replay.linker.targets), missing(), None, None, lambda hit: False), 0)
-
-
-def _titles(targets: Iterable[Target]) -> list[str]:
-    return [target.entity.title for target in targets]
-
-
-def _score_from(replay: Replay, writer: HitWriter, targets: Sequence[Target], since: int | None) -> None:
-    if targets:
-        deque(writer.replace(_titles(targets), replay.hits(writer.ratings, since, None, targets), since, None), 0)
-
-
-def _hits_of_revised(collection: Collection, position: Position, titles: list[str]) -> Iterator[Hit]:
-    for ids in batched(revised_ids(collection, position), 5000):
-        yield from (each.hit for each in scan_hits(collection, [{"terms": {"id": ids}}, {"terms": {"entity": titles}}]))
-
-
-def _score_loads(replay: Replay, writer: HitWriter, targets: Sequence[Target], position: Position) -> None:
-    """Score the documents that were loaded after `position`."""
-    collection = replay.collection
-    collection.refresh("hits")
-    outdated = {hit.key: hit for hit in _hits_of_revised(collection, position, _titles(targets))}
-    if replay.method.history:  # they bear on every later document
-        body = {"query": position.later(), "sort": IN_TIME_ORDER, "size": 1, "_source": ["@timestamp"]}
-        first = collection.engine.search(collection.index("stream"), body)["hits"]["hits"]
-        times = [from_iso(each["_source"]["@timestamp"]) for each in first] + [hit.time for hit in outdated.values()]
-        return _score_from(replay, writer, targets if times else (), min(times, default=None))
-
-    def store(hits: list[ScoredHit], removed: list[Hit]) -> None:
-        touched = [each.hit for each in hits] + removed
-        titles, times = sorted({hit.entity for hit in touched}), [hit.time for hit in touched]
-        places = {(hit.key, hit.time) for hit in removed}
-        deque(writer.replace(titles, hits, min(times), max(times) + 1, lambda hit: (hit.key, hit.time) in places), 0)
-
-    for batch in batched(replay.hits(writer.ratings, None, None, targets, [position.later()]), AT_ONCE):
-        store(batch, [outdated.pop(key) for each in batch if outdated and (key := each.hit.key) in outdated])
-    if outdated:
-        store([], list(outdated.values()))
+    deque(writer.replace(titles_of(replay.linker.targets), missing(), None, None, lambda hit: False), 0)

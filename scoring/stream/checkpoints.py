@@ -7,12 +7,12 @@ from ...indexer.loading.loads import LOADS, NO_LOADS, Position
 from ...indexer.store.collection import Collection, key_id
 from ...indexer.store.model_store import model_version
 from ...indexer.store.state import Progress, read_together
-from ...retrieval.entities.store import EDITS
+from ...retrieval.entities.store import EDITS, form_keys
 from ...retrieval.identity.linker import Linker
-from ...retrieval.mentions.target import Learned, Target
+from ...retrieval.mentions.target import DEFINED, Finding, Target
 from .methods import Method, model_name
 
-RULES = "2"  # raise it when a release scores differently, and stored hits are made again
+RULES = "3"  # raise it when a release scores differently, and stored hits are made again
 
 
 class Checkpoint(NamedTuple):
@@ -21,6 +21,7 @@ class Checkpoint(NamedTuple):
     model: str
     edits: str
     position: Position
+    acronyms: dict[str, list[str]] | None = None  # by title, the look-up keys of those that the stream has defined
     mixed: bool = False  # whether hits of another model or of a partial run were kept among them
 
     def adds_nothing_to(self, last: "Checkpoint | None") -> bool:
@@ -31,8 +32,8 @@ class Basis(NamedTuple):
     """What one entity's hits were scored from."""
 
     signature: str
-    learned: list[Learned]
-    names: list[str]
+    taught: list[str]
+    findings: list[Finding]  # but for those of the taught forms, which count at any hour
 
 
 CHECKPOINT, SCORED = Progress("checkpoint", Checkpoint), Progress("scored", Basis)
@@ -48,9 +49,16 @@ def read_checkpoints(collection: Collection, method: Method) -> tuple[Checkpoint
 
 def bases(linker: Linker, targets: Iterable[Target]) -> dict[str, Basis]:
     return {
-        each.entity.title: Basis(linker.signature(each), each.learned, [variant.name for variant in each.variants])
+        each.entity.title: Basis(
+            linker.signature(each), sorted(each.taught), [one for one in each.past if one.name not in each.taught]
+        )
         for each in targets
     }
+
+
+def acronym_keys(targets: Iterable[Target]) -> dict[str, list[str]]:
+    defined = {each.entity.title: [form for form in each.forms if form.origin == DEFINED] for each in targets}
+    return {title: sorted(form_keys(forms)) for title, forms in defined.items() if forms}
 
 
 def save_checkpoint(collection: Collection, checkpoint: Checkpoint, scored: dict[str, Basis]) -> None:

@@ -1,14 +1,13 @@
 """What a method of filtering provides, and the methods by name."""
 
-from collections.abc import Sequence
 from importlib import import_module
 from typing import NamedTuple, Protocol
 
 from ...indexer.errors import BynameError
-from ...indexer.records import Document, Entity
+from ...indexer.records import Document
 from ...indexer.store.collection import Collection
 from ...indexer.store.model_files import SavedModel
-from ...retrieval.identity.linker import Link, Linker
+from ...retrieval.identity.linking import Link
 from ...retrieval.mentions.parsed_document import ParsedDocument
 from ...retrieval.mentions.target import Target
 from .hits import Offsets, Verdict
@@ -67,9 +66,8 @@ class Model(Protocol):
 
 class Method(Protocol):
     name: str
+    learns: bool  # whether it takes the names that the stream teaches, and weighs each mention
     history: int  # for how many seconds a document bears on the features of later ones
-
-    def linker(self, collection: Collection, entities: Sequence[Entity], everyone: bool = False) -> Linker: ...
 
     def describer(self, collection: Collection) -> Describer: ...
 

@@ -1,8 +1,8 @@
 """From candidates to described pairs to hits, in this process or in a worker."""
 
 import pickle
-from collections import Counter
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,34 +11,33 @@ from ...indexer.settings import Settings
 from ...indexer.store.collection import Collection
 from ...indexer.store.model_files import SavedModel
 from ...retrieval.candidates import Candidate
-from ...retrieval.identity.linker import Blueprint, Link, Linker, linked
+from ...retrieval.identity.linker import Blueprint, Knowledge, Linked, Linker, Request, linked
+from ...retrieval.identity.linking import Link
 from ...retrieval.mentions.parsed_document import ParsedDocument
-from ...retrieval.mentions.target import Target
 from ..stories.copies import sketch
 from .hits import Hit, ScoredHit, Verdict
 from .methods import Describer, Model, Pair, Shown, method_named
 
 BATCH = 2000
 KEPT_MENTIONS = 50
-_ASIDE = "has the words of a name, but not as this entity's name"
 
 
 def described(
     linker: Linker,
     describer: Describer,
     candidates: Iterable[Candidate],
-    wanted: Set[Target],
+    request: Request,
     since: int | None,
-    skipped: Counter[str],
+    take: Callable[[Linked], object],
 ) -> Iterator[Pair]:
-    """The pairs of the `wanted` targets. Candidates before `since` are only history for the describer."""
+    """Candidates before `since` are only history for the describer. `take` gets what each of the others gave."""
 
     def pairs() -> Iterator[Pair]:
-        for candidate, parsed, links in linked(linker, candidates):
+        for candidate, parsed, read in linked(linker, candidates, request=request):
             in_period, about = since is None or candidate.document.time >= since, None
-            own = [link for link in links if not link.aside and link.target in wanted]
-            skipped[_ASIDE] += in_period * sum([link.aside and link.target in wanted for link in links])
-            for link in sorted(own, key=lambda link: link.target.entity.title):
+            if in_period:
+                take(read)
+            for link in read.links:
                 features = describer.describe(parsed, link)
                 if in_period:
                     about = about or (candidate.document._replace(body=""), candidate.origin, sketch(parsed.bag))
@@ -80,6 +79,7 @@ class Job(NamedTuple):
     method: str
     model: SavedModel | None
     linker: Blueprint
+    observing: set[str]  # titles
     yes: bool
 
     def packed(self) -> bytes:
@@ -93,7 +93,17 @@ def _unpacked(packed: bytes) -> tuple[Job, Linker, Describer, Model]:
     return job, job.linker.build(collection), method.describer(collection), method.model(job.model)
 
 
-def score_batch(packed: bytes, candidates: list[Candidate]) -> tuple[list[ScoredHit], Counter[str]]:
-    (job, linker, describer, model), skipped = _unpacked(packed), Counter[str]()
-    pairs = described(linker, describer, candidates, set(linker.targets), None, skipped)
-    return list(judged(pairs, model, job.method, job.yes)), skipped
+def score_batch(
+    packed: bytes, learned: dict[str, Knowledge], candidates: list[Candidate]
+) -> tuple[list[ScoredHit], list[Linked]]:
+    """The hits, and what each candidate gave besides its links. `learned` is what has changed since the job began."""
+    (job, linker, describer, model), reads = _unpacked(packed), list[Linked]()
+    for target in linker.targets:
+        if knowledge := learned.get(target.entity.title):
+            target.learn(knowledge.findings)
+            target.sampled = knowledge.sampled
+    request = Request(None, {each for each in linker.targets if each.entity.title in job.observing}, aside=False)
+    hits = list(
+        judged(described(linker, describer, candidates, request, None, reads.append), model, job.method, job.yes)
+    )
+    return hits, [replace(read, links=[]) for read in reads]

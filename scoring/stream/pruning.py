@@ -19,7 +19,7 @@ from ...indexer.sources.subscriptions import waiting_teasers
 from ...indexer.store.collection import Collection
 from ...retrieval.candidates import IN_TIME_ORDER, during
 from ...retrieval.entities.store import edit_stamp, tracked_entities
-from ...retrieval.identity.linker import open_linker
+from ...retrieval.identity.learning import open_linker
 from ...retrieval.mentions.matcher import Matcher
 from ...retrieval.mentions.parsed_document import ParsedDocument
 from ..updates.decisions import DECISIONS

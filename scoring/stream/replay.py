@@ -6,7 +6,7 @@ gives the same pairs wherever it starts, and whichever other entities it takes a
 
 import heapq
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import chain, groupby, islice
 
 from ...indexer import progress
@@ -19,8 +19,11 @@ from ...indexer.records import RELEVANT, Entity
 from ...indexer.store.collection import Collection
 from ...indexer.store.model_store import read_model
 from ...indexer.workers import Workers, ahead, cores
-from ...retrieval.candidates import Candidate, during, scan_names
+from ...retrieval.candidates import Candidate, during, scan_queries
 from ...retrieval.entities.store import tracked_entities
+from ...retrieval.identity.asking import form_queries
+from ...retrieval.identity.learning import Learning
+from ...retrieval.identity.linker import ExactLinker, Linked, Request
 from ...retrieval.mentions.target import Target
 from ..feedback.ratings import Ratings
 from .hit_writer import in_order
@@ -30,6 +33,7 @@ from .pairs import Job, described, judged, score_batch
 
 START_AFTER = 3000  # so many candidates take about as long as the start of the workers
 SHARE = 500  # candidates that a worker takes at once
+_ASIDE = "has the words of a name, but not as this entity's name"
 
 
 def require_entities(collection: Collection) -> None:
@@ -47,7 +51,10 @@ def model_in_use(collection: Collection, method: Method) -> Model:
 
 
 class Replay:
-    """A method, ready to score some entities. With `everyone`, they are all that the collection tracks."""
+    """A method, ready to score some entities. With `everyone`, they are all that the collection tracks.
+
+    It first learns what the stream has shown of their names, unless it is to do that `while_scoring`.
+    """
 
     def __init__(
         self,
@@ -55,54 +62,72 @@ class Replay:
         method: Method,
         entities: Sequence[Entity],
         everyone: bool = False,
+        while_scoring: bool = False,
     ) -> None:
         collection.refresh("stream")  # a load that was killed has not
         self.collection, self.method = collection, method
-        self.linker = method.linker(collection, entities, everyone)
         self.skipped = Counter[str]()  # pairs that are no hit, by the reason
+        self.learning = Learning(collection, entities, everyone) if method.learns else None
+        if self.learning and not while_scoring:
+            self.learning.catch_up()
+        paper = (Target(entity, paper=True) for entity in entities)
+        self.linker = self.learning.linker if self.learning else ExactLinker(collection, list(paper))
 
-    def pairs(
-        self,
-        since: int | None = None,
-        until: int | None = None,
-        targets: Sequence[Target] | None = None,
-        filters: Sequence[Json] = (),
-    ) -> Iterator[Pair]:
-        wanted = set(self.linker.targets if targets is None else targets)
-        candidates = self._candidates(wanted, since, until, filters)
-        return described(self.linker, self.method.describer(self.collection), candidates, wanted, since, self.skipped)
+    def pairs(self, until: int | None = None) -> Iterator[Pair]:
+        candidates = self._candidates(self.linker.targets, frozenset(), during(None, until))
+        describer = self.method.describer(self.collection)
+        return described(self.linker, describer, candidates, Request(aside=False), None, self._take)
 
-    def _candidates(
-        self, targets: Iterable[Target], since: int | None, until: int | None, filters: Sequence[Json]
-    ) -> Iterator[Candidate]:
-        names = [variant.name for target in targets for variant in target.variants]
-        start = since // HOUR * HOUR - self.method.history if since is not None and self.method.history else since
+    def _take(self, read: Linked) -> None:
+        self.skipped[_ASIDE] += read.aside
+        if self.learning:
+            self.learning.note(read.observed)
+
+    def _candidates(self, targets: Sequence[Target], learning: Set[Target], filters: list[Json]) -> Iterator[Candidate]:
+        if self.learning:
+            candidates = self.learning.candidates(targets, learning, filters)
+        else:
+            candidates = scan_queries(self.collection, form_queries(targets), filters)
         with progress.task("Candidates") as advance:
-            for candidate in scan_names(self.collection, names, start, until, filters=filters):
+            for candidate in candidates:
                 yield candidate
                 advance(1)
 
     def _computed(
-        self, targets: Sequence[Target], since: int | None, until: int | None, filters: Sequence[Json], yes: bool
+        self, targets: Sequence[Target], request: Request, since: int | None, filters: list[Json], yes: bool
     ) -> Iterator[ScoredHit]:
         """Where documents bear on no others, a long replay goes on in worker processes."""
-        collection, method = self.collection, self.method
+        collection, method, learning = self.collection, self.method, self.learning
         stored = read_model(collection, model_name(method))
-        candidates = self._candidates(targets, since, until, filters)
-        own = None if method.history or cores() < 2 else START_AFTER
-        pairs = described(
-            self.linker, method.describer(collection), islice(candidates, own), set(targets), since, self.skipped
-        )
-        yield from judged(pairs, method.model(stored), method.name, yes)
-        if (first := next(candidates, None)) is None:
+        model, describer = method.model(stored), method.describer(collection)
+
+        def here(some: Iterable[Candidate]) -> Iterator[ScoredHit]:
+            return judged(described(self.linker, describer, some, request, since, self._take), model, method.name, yes)
+
+        start = since // HOUR * HOUR - method.history if since is not None and method.history else since
+        candidates = self._candidates(targets, request.observing, [*filters, *during(start, None)])
+        yield from here(islice(candidates, START_AFTER if learning and request.hindsight and cores() > 1 else None))
+        if not learning or (first := next(candidates, None)) is None:
             return
-        job = Job(collection.settings, method.name, stored, self.linker.blueprint(targets), yes).packed()
+        observing = {target.entity.title for target in request.observing}
+        job = Job(collection.settings, method.name, stored, self.linker.blueprint(targets), observing, yes).packed()
         with Workers(start_after=0) as workers:
-            begun = (workers.start(score_batch, job, batch) for batch in batched(chain([first], candidates), SHARE))
-            for result in ahead(begun, 2 * cores()):
-                hits, skipped = result()
-                self.skipped += skipped
-                yield from hits
+            begun = (
+                (batch, learning.changes, workers.start(score_batch, job, dict(learning.touched), batch))
+                for batch in batched(chain([first], candidates), SHARE)
+            )
+            for batch, changes, result in ahead(begun, cores() + 1):
+                hits, reads = result()
+                # A worker knew nothing of the batches just before its own. What they have changed is scored again.
+                outdated: dict[str, Candidate] = {}
+                for candidate, read in zip(batch, reads, strict=True):
+                    learning.note(read.observed)
+                    if learning.is_outdated(read, changes):
+                        outdated[candidate.document.id] = candidate
+                    else:
+                        self.skipped[_ASIDE] += read.aside
+                kept = (each for each in hits if each.hit.id not in outdated)
+                yield from heapq.merge(kept, here(outdated.values()), key=in_order)
 
     def hits(
         self,
@@ -112,10 +137,19 @@ class Replay:
         targets: Sequence[Target] | None = None,
         filters: Sequence[Json] = (),
         yes: bool = False,
+        *,
+        learning: Set[Target] = frozenset(),
+        hindsight: bool = True,
     ) -> Iterator[ScoredHit]:
-        """In order, with users' ratings, and not yet grouped into stories."""
+        """In order, with users' ratings, and not yet grouped into stories.
+
+        The targets that are `learning` take in what the documents show. Without `hindsight`, a learned name counts
+        only from the hour after its evidence.
+        """
         targets = self.linker.targets if targets is None else targets
-        titles, computed = [each.entity.title for each in targets], self._computed(targets, since, until, filters, yes)
+        request = Request(set(targets), learning, hindsight, aside=False)
+        computed = self._computed(targets, request, since, [*filters, *during(None, until)], yes)
+        titles = [each.entity.title for each in targets]
         rated = sorted(ratings.bare_hits(self.collection, titles, [*filters, *during(since, until)]), key=in_order)
         for _, alike in groupby(heapq.merge(computed, rated, key=in_order), in_order):
             scored = ratings.apply(next(alike))

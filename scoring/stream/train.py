@@ -66,7 +66,7 @@ def train_stream(
         replay = Replay(collection, chosen, [each for each in entities if each.title in named])
         given = [
             Label(pair, labels.get(key), key in sampled)
-            for pair in replay.pairs(None, end)
+            for pair in replay.pairs(end)
             if (key := label_key(pair)) in labels or first.get(key[1], 1) <= pair.document.time <= last.get(key[1], 0)
         ]
         pairs = [label.pair for label in given if label.rating is not None]

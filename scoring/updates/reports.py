@@ -10,9 +10,12 @@ from ...indexer.engine.client import Json
 from ...indexer.formats.times import iso
 from ...indexer.records import GARBAGE, Document, Entity
 from ...indexer.store.collection import Collection, key_id
-from ...retrieval.candidates import Candidate, candidate_of, during, matching_queries
+from ...retrieval.candidates import Candidate, candidate_of, during
+from ...retrieval.identity.asking import form_queries
 from ...retrieval.identity.corrections import read_corrections
-from ...retrieval.identity.linker import Link, linked, open_linker
+from ...retrieval.identity.learning import open_linker
+from ...retrieval.identity.linker import linked
+from ...retrieval.identity.linking import Link
 from ...retrieval.mentions.parsed_document import ParsedDocument
 from ..feedback.ratings import Ratings
 from ..stories.copies import sketch
@@ -59,7 +62,7 @@ class Reader:
         self._linker = open_linker(collection, [entity])
         self._target = self._linker.targets[0]
         self._ratings = Ratings(read_corrections(collection, [entity.title]))
-        self._queries = matching_queries(variant.name for variant in self._target.variants)
+        self._queries = form_queries([self._target])
         self.known = Known(entity.profile, (variant.name for variant in self._target.variants))
         self.counts = Counter[str]()
         self.read_since: int | None = None  # the time of the earliest document read, if earlier ones are left
@@ -71,12 +74,12 @@ class Reader:
         filters = [*during(since, until), *([{"terms": {"id": list(ids)}}] if ids else [])]
         queries = [{"bool": {"filter": [query, *filters]}} for query in self._queries]
         found: list[Report] = []
-        for read, (_, parsed, links) in enumerate(linked(self._linker, self._newest(queries, documents), 50)):
+        for read, (_, parsed, given) in enumerate(linked(self._linker, self._newest(queries, documents), 50)):
             if read == documents or len(found) >= SENTENCES * max(documents / DOCUMENTS, 1):
                 total = sum(self.collection.engine.count(self.collection.index("stream"), each) for each in queries)
                 self.counts["unread"], self.read_since = total - read, parsed.document.time + 1
                 break
-            for link in links:
+            for link in given.links:
                 found += self._read(parsed, link)
         return sorted(found, key=lambda each: (each.document.time, each.document.id, each.place))
 

@@ -15,7 +15,7 @@ from ....indexer.records import Document
 from ....indexer.store.collection import Collection
 from ....indexer.store.status import documents_by_hour
 from ....retrieval.candidates import matching_queries, scoring_queries
-from ....retrieval.identity.linker import Link
+from ....retrieval.identity.linking import Link
 from ....retrieval.mentions.matcher import Mention
 from ....retrieval.mentions.parsed_document import ParsedDocument, phrase_ids
 from ....retrieval.mentions.spotter import Spotter

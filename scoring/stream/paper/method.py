@@ -1,27 +1,19 @@
 """`paper-forest` and `paper-committee`: the paper's variants, features and cascade."""
 
-from collections.abc import Sequence
-
 from ....indexer.errors import BynameError
 from ....indexer.formats.times import WEEK
-from ....indexer.records import Entity
 from ....indexer.store.collection import Collection
 from ....indexer.store.model_files import SavedModel
-from ....retrieval.identity.linker import ExactLinker, Linker
-from ....retrieval.mentions.target import Target
 from ..methods import Describer, Label, Method, Model
 from .cascade import Cascade, fit_cascade
 from .features import PaperDescriber
 
 
 class _Paper:
-    history = WEEK
+    learns, history = False, WEEK
 
     def __init__(self, name: str) -> None:
         self.name = name
-
-    def linker(self, collection: Collection, entities: Sequence[Entity], everyone: bool = False) -> Linker:
-        return ExactLinker(collection, [Target(entity, paper=True) for entity in entities])
 
     def describer(self, collection: Collection) -> Describer:
         return PaperDescriber(collection)

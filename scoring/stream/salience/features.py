@@ -8,7 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 
 from ....indexer.records import ORGANISATION, PLACE
-from ....retrieval.identity.linker import Link
+from ....retrieval.identity.linking import Link
 from ....retrieval.mentions.matcher import Mention
 from ....retrieval.mentions.parsed_document import ParsedDocument
 from ....retrieval.mentions.term_vectors import rarity
@@ -75,7 +75,7 @@ class SalienceDescriber:
         title_place = mentions[0].first if headlined else 30
         in_lead = bool(in_title) or (not skip and first < OPENING_WORDS)
         own = max(len(body), 1)
-        variants = [profile.target.variants[mention.name] for mention in mentions]
+        variants = [link.target.forms[mention.name] for mention in mentions]
         return [
             headlined, title_place, title_place / (skip or 12) if headlined else 1, in_lead,
             first, min(first / length, 1), sentences[0] if body else first // 25, into[0] if body else 0,

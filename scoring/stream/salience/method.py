@@ -1,13 +1,10 @@
 """`salience`, the default method: the linker decides identity, and trees judge how much a document says."""
 
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from ....indexer.records import Entity
 from ....indexer.store.collection import Collection
 from ....indexer.store.model_files import SavedModel, load_model
-from ....retrieval.identity.linker import Linker, open_linker
 from ..methods import DEFAULT, Describer, Label, Method, Model
 from .features import SalienceDescriber
 from .model import Salience
@@ -21,10 +18,7 @@ def shipped_model() -> Salience:
 
 
 class _Default:
-    name, history = DEFAULT, 0
-
-    def linker(self, collection: Collection, entities: Sequence[Entity], everyone: bool = False) -> Linker:
-        return open_linker(collection, entities, everyone)
+    name, learns, history = DEFAULT, True, 0
 
     def describer(self, collection: Collection) -> Describer:
         return SalienceDescriber()

@@ -1,0 +1,153 @@
+"""What the model knows of a mention: its form, and the words beside it. No cue has a weight here."""
+
+from ...indexer.records import OTHER, PERSON, PLACE, Variant
+from ...indexer.text.titles import without_qualifier
+from ...indexer.text.tokenizer import name_key
+from ..mentions.names import is_unknown_word
+from ..mentions.parsed_document import ParsedDocument
+from ..mentions.spotter import Usage, Use
+from ..mentions.target import Target, is_proposed
+from ..mentions.vocabulary import (
+    CLASS_KIND,
+    FIELD,
+    GENERATIONS,
+    LOCATIVES,
+    NOUN_CLASS,
+    common_words,
+    given_names,
+    is_title,
+    ordinary_words,
+)
+
+Cues = dict[str, float]
+
+PHRASE_ENDS = 150  # after so common a word, a name is the head of its phrase
+_QUOTES = tuple("“‘\"'«")
+# What to tell a user, for each cue that can speak against the entity.
+NOTES = {
+    "lower case": "“{mention}” is in lower case",
+    "capital of the sentence": "“{mention}” may be the ordinary word",
+    "opens a compound": "“{mention}” may be the ordinary word",
+    "ordinary elsewhere": "the text has it as an ordinary word",
+    "after a name": "part of the name “{name}”",
+    "after a word": "part of the name “{name}”",
+    "before a word": "part of the name “{name}”",
+    "given name before a word": "part of the name “{name}”",
+    "before another class": "part of the name “{name}”",
+    "another generation": "“{name}” may be a relative",
+    "titled": "“{phrase}” may be someone else",
+    "another field": "“{phrase}” sounds like someone else",
+    "called otherwise": "“{phrase}” sounds like something else",
+    "after the": "“{phrase}” sounds like something else",
+    "located": "“{phrase}” sounds like a place",
+    "another bearer": "“{mention}” may be short for “{bearer}”",
+}
+
+
+def form_cues(target: Target, form: Variant, shared: bool) -> Cues:
+    """What is known before any document is read. `shared` says that others are known to bear the title's name."""
+    entity, words = target.entity, name_key(form.name).split()
+    group = "person" if entity.person else "other"
+    if is_proposed(form):
+        sort = form.origin
+    elif form.weak:
+        sort = "short name"
+    elif shared and (entity.person or words == name_key(without_qualifier(entity.title)).split()):
+        sort = "shared name"
+    else:
+        sort = "full name" if len(words) > 1 else "one word"
+    cues = {f"form {sort}": 1.0, f"form {sort}, {group}": 1.0}
+    if len(words) == 1 and sort != "initials":
+        cues["form is a given name"] = words[0] in given_names()
+        cues["form is an ordinary word"] = words[0] in ordinary_words()
+    if sort == "part":
+        title = name_key(without_qualifier(entity.title)).removeprefix("the ").split()
+        cues["form has several words"] = len(words) > 1
+        cues["form opens the name"] = words[0] == title[0] and not entity.person
+        cues["form's share of the name"] = min(len(words) / len(title), 1)
+        cues["form leaves out a name"] = any(word not in words and word not in ordinary_words() for word in title)
+        cues["form is of a place"] = entity.kind == PLACE
+    if sort == "shared name":
+        cues["form is a work's"] = entity.kind == OTHER
+    return cues
+
+
+def use_cues(target: Target, use: Use, usage: Usage, parsed: ParsedDocument) -> list[str]:
+    """Those whose meaning depends on the entity's kind come twice: bare, and with the kind."""
+    (first, after, start, end, _), name, _ = use
+    words, entity, written = parsed.words, target.entity, parsed.text[start:end]
+    cues, by_kind = list[str](), list[str]()
+    if written.islower():
+        cues.append("lower case")
+    elif after - first == 1 and words[first] in ordinary_words() and not (written.isupper() and parsed.has_case):
+        if parsed.opens_sentence(first) or parsed.in_headline_case(first):
+            cues.append("capital of the sentence")
+            if parsed.gap(first) == "-" and not parsed.capitals[after]:
+                cues.append("opens a compound")
+            if usage.lower:
+                cues.append("ordinary elsewhere")
+    if usage.bearer and after - first == 1 and not target.words.issuperset(name_key(usage.bearer).split()):
+        cues.append("another bearer")
+    if name.first < first and not target.words.issuperset(words[name.first : first]):
+        by_kind.append("after a name" if is_unknown_word(words[first - 1]) else "after a word")
+    if name.after > after and not target.words.issuperset(words[after : name.after]):
+        cues += _before_more(target, use, parsed)
+    before = words[name.first - 1] if parsed.gap(name.first - 1) == " " else ""
+    if name.title:
+        by_kind.append("own title" if name.title in entity.roles else "titled")
+    elif before in LOCATIVES or before == "the":
+        if _ends_phrase(name.after, parsed):
+            by_kind.append("after the" if before == "the" else "located")
+    if parsed.gap(first - 1).endswith(_QUOTES) and not parsed.gap(after - 1).startswith(" "):
+        by_kind.append("quoted")
+    cues += _called(target, use, before, parsed)
+    return [*cues, *by_kind, *(f"{cue}, {entity.kind}" for cue in by_kind)]
+
+
+def _before_more(target: Target, use: Use, parsed: ParsedDocument) -> list[str]:
+    entity, more = target.entity, parsed.words[use.mention.after : use.name.after]
+    if more[-1] in GENERATIONS:
+        return [] if more[-1] in entity.roles else ["another generation"]
+    named = next((NOUN_CLASS[word] for word in reversed(more) if word in NOUN_CLASS), "")
+    if named and named == entity.noun_class:
+        return []
+    if not named and parsed.words[use.mention.first] in given_names():
+        return ["before a word", "given name before a word"]
+    cue = "before another class" if named else "before a word"
+    return [cue, f"{cue}, {entity.kind}"]
+
+
+def _ends_phrase(after: int, parsed: ParsedDocument) -> bool:
+    """As in "born in Tesmark in 1950", and not in "in Tesmark's win" or "the Quill affair"."""
+    gap = parsed.gap(after - 1)
+    if gap != " ":
+        return gap[0] not in "'’-"
+    return common_words().get(parsed.words[after], PHRASE_ENDS) < PHRASE_ENDS or parsed.words[after].isdigit()
+
+
+def _called(target: Target, use: Use, before: str, parsed: ParsedDocument) -> list[str]:
+    """By a noun that says what it is: "the state of Averil", "the Lantern river", "Tomas Reed, a plumber"."""
+    entity, words, (first, after) = target.entity, parsed.words, use.name[:2]
+    if entity.kind == PERSON:
+        noun = use.name.title
+        if parsed.gap(after - 1) == ", " and words[after] in ("a", "an", "the"):
+            noun = next((word for word in words[after + 1 : after + 4] if word in FIELD), noun)
+        if noun not in FIELD or not target.fields:
+            return []
+        return ["own field" if FIELD[noun] in target.fields else "another field"]
+    named = NOUN_CLASS.get(words[first - 2] if before == "of" else before, "")
+    if before == "of" and (CLASS_KIND.get(named) != PLACE or words[first - 2] == "capital"):
+        named = ""
+    if before == "the" and parsed.gap(after - 1) == " " and NOUN_CLASS.get(words[after]) == "nature":
+        named = "nature"
+    if not named or not entity.noun_class or is_title(before):
+        return []
+    return ["called so" if named == entity.noun_class else "called otherwise"]
+
+
+def note_on(cue: str, use: Use, usage: Usage, parsed: ParsedDocument) -> str:
+    first, after = use.name[:2]
+    around = parsed.span(max(first - 1, parsed.sentence(first).start), after)
+    mention, name = parsed.span(*use.mention[:2]), parsed.span(first, after)
+    note = NOTES.get(cue.partition(", ")[0], "")
+    return note.format(mention=mention, name=name, phrase=around, bearer=usage.bearer)

@@ -1,0 +1,194 @@
+"""From one document's uses of an entity's forms to a link, and to what the document shows about each form."""
+
+import re
+from typing import NamedTuple
+
+from ...indexer.formats.times import HOUR
+from ...indexer.text.tokenizer import name_key
+from ..mentions.matcher import Mention
+from ..mentions.parsed_document import ParsedDocument
+from ..mentions.spotter import Usage, Use, own_uses
+from ..mentions.target import CONTESTED, DEFINED, UNPROVED, USUAL, Target, is_proposed
+from .bearer import DOUBTFUL, NAMESAKE, Bearer, Weighed, chance, weigh
+from .profile import Profile
+from .samples import BOTH, FULL, OPEN, OTHER, UNNAMED, Observed
+
+HOPELESS = -5.0  # log odds from which no context brings a short name back, so that none is worked out
+AGAINST = -1.0  # log odds from which the words beside a short name say that it is something else
+NEAR = 0.05  # a proposed form with less identity is not even listed as set aside
+UNFITTING = "little in it fits what is known of the entity"
+_DEFINED = re.compile(r"(?:'s|’s)?(?:, | ?[(<\[]\"?)((?:[A-Z]\.?){2,7}|[A-Z][a-z]{2,5}(?=\)))(?=\"?[),>\]])")
+
+
+class Link(NamedTuple):
+    target: Target
+    mentions: list[Mention]
+    identity: float = 1.0
+    note: str = ""  # why it is in doubt
+    aside: bool = False  # the words are there, but as no name of this entity's, so the pair is no hit
+    profile: Profile | None = None
+
+    @property
+    def namesake(self) -> bool:
+        return self.identity < NAMESAKE
+
+    @property
+    def doubtful(self) -> bool:
+        return NAMESAKE <= self.identity < DOUBTFUL
+
+
+class Claimant(NamedTuple):
+    """A form that may make the document the entity's."""
+
+    odds: float  # before the context
+    place: int
+    weighed: Weighed
+    full: bool
+    by_name: float  # the part of the odds that is the form's own
+
+
+class Sighting:
+    """One entity's forms in one document."""
+
+    def __init__(self, bearer: Bearer, usages: dict[int, Usage], parsed: ParsedDocument) -> None:
+        self.bearer, self.target, self.usages, self.parsed = bearer, bearer.target, usages, parsed
+        self.uses = own_uses(self.target, usages, parsed)
+        self.full: dict[int, list[Use]] = {}  # by the form's place
+        self.short: dict[int, list[Use]] = {}
+        for use, full in self.uses:
+            if not use.ruled_out:
+                (self.full if full else self.short).setdefault(use.mention.name, []).append(use)
+
+    def claimant(self, place: int, uses: list[Use], standing: str, full: bool) -> Claimant:
+        # A surname after the given name counts as the title does.
+        own = 0 if full and self.target.forms[place].weak else place
+        whole = full and uses[0].mention.after - uses[0].mention.first > 1 and not self.bearer.shared
+        weighed = self.bearer.best_use(uses, self.usages[place], self.parsed, whole)
+        by_name = weigh(self.bearer.name_cues(own, standing, self.parsed))
+        return Claimant(by_name + weighed.odds, place, weighed, full, by_name)
+
+    def open_uses(self, place: int, standing: str) -> list[Use]:
+        """The uses of a short form that the document leaves to be judged."""
+        form, uses, bearer = self.target.forms[place], self.short.get(place, []), self.usages[place].bearer
+        if standing == USUAL:
+            return uses
+        if form.origin == DEFINED:
+            return []
+        if bearer and not self.full and not self.target.words.issuperset(name_key(bearer).split()):
+            uses = [use for use in uses if use.name.title]  # the rest are short for that other name
+        if not is_proposed(form):
+            return uses
+        if standing == CONTESTED and self.parsed.vocabulary.isdisjoint(self.target.rest_of_name(form)):
+            return []
+        return [use for use in uses if use.alone]
+
+    def claimants(self, hindsight: bool) -> tuple[list[Claimant], list[Mention]]:
+        """The forms that count, the best first, and their mentions."""
+        target, hour = self.target, self.parsed.document.time // HOUR
+        claimants, uses = list[Claimant](), list[Use]()
+        for place, own in self.full.items():
+            standing = target.standing(target.forms[place], hour, hindsight) if not target.entity.person else UNPROVED
+            claimants.append(self.claimant(place, own, standing, True))
+            uses += own
+        unproved: dict[int, list[Use]] = {}
+        for place, own in self.short.items():
+            form = target.forms[place]
+            standing = target.standing(form, hour, hindsight)
+            if self.full and not is_proposed(form):  # the full name has settled it
+                uses += own
+            if own := self.open_uses(place, standing):
+                if self.full and target.entity.person and not is_proposed(form):
+                    continue
+                claimant = self.claimant(place, own, standing, False)
+                claimants.append(claimant)
+                if not is_proposed(form):
+                    uses += [] if self.full else own
+                elif standing == USUAL or (self.full and standing == UNPROVED and claimant.weighed.odds > AGAINST):
+                    uses += own
+                else:
+                    unproved[place] = own
+        claimants.sort(key=lambda each: -each.odds)
+        uses += unproved.get(claimants[0].place, []) if claimants else []
+        return claimants, sorted(use.mention for use in uses)
+
+    def link(self, hindsight: bool = True) -> Link | None:
+        """None if nothing here comes near a name of the entity."""
+        bearer, target, parsed = self.bearer, self.target, self.parsed
+        claimants, mentions = self.claimants(hindsight)
+        if not claimants:
+            return self._ruled_out()
+        best, entity = claimants[0], target.entity
+        usage, use = self.usages[best.place], best.weighed.use
+        several = use.mention.after - use.mention.first > 1
+        if best.full and several and not (entity.person or bearer.shared or entity.rivals or bearer.examples):
+            return Link(target, mentions, profile=bearer.profile)
+        odds, fit, note = best.odds, 0.0, ""
+        if odds > HOPELESS or best.full:
+            fit = weigh(bearer.context_cues(mentions, parsed))
+            lost, note = bearer.against_rivals(mentions, parsed.span(*use.mention[:2]), parsed)
+            gained, like = bearer.by_examples(mentions, best.by_name, parsed)
+            odds, note = odds + fit - lost + gained, like or note
+        identity = chance(odds)
+        if identity >= DOUBTFUL:
+            return Link(target, mentions, identity, profile=bearer.profile)
+        shared = f"others bear the name “{parsed.span(*use.mention[:2])}” too"
+        note = note or bearer.objection(best.weighed, usage, parsed) or (UNFITTING if fit < -0.5 else shared)
+        proposed = is_proposed(target.forms[best.place])
+        if proposed and identity < NEAR:
+            return self._ruled_out()
+        # Every other bearer of a surname would be a garbage hit.
+        aside = identity < NAMESAKE and not best.full and (entity.person or proposed)
+        return Link(target, mentions, identity, note, aside, bearer.profile)
+
+    def _ruled_out(self) -> Link | None:
+        uses = [use for use, _ in self.uses if not is_proposed(self.target.forms[use.mention.name])]
+        if not uses:
+            return None
+        short = next((use for use in uses if not use.ruled_out), None)
+        note = uses[0].ruled_out
+        if short:
+            note = f"“{self.parsed.span(*short.mention[:2])}” is short for “{self.usages[short.mention.name].bearer}”"
+        return Link(self.target, [use.mention for use in uses], 0.0, note, aside=True)
+
+    def observe(self, place: int) -> Observed | None:
+        """What the document shows about one form. It must not depend on any standing, which rests on it."""
+        (id, time), form, parsed = self.parsed.document[:2], self.target.forms[place], self.parsed
+        if place in self.full and not form.weak:
+            support = self._chance(place, self.full[place], True)
+            alone = OPEN if self.bearer.shared or " " not in form.name else FULL
+            detail = parsed.version if self.target.entity.person else self._acronym(self.full[place])
+            return Observed(time, id, alone, support, detail)
+        if uses := self.open_uses(place, UNPROVED):
+            if not self.full:
+                return Observed(time, id, OPEN, self._chance(place, uses, False), parsed.version)
+            fits = self.bearer.best_use(uses, self.usages[place], parsed).odds > AGAINST
+            return Observed(time, id, BOTH, self._of_full_name() if fits else 0.0)
+        if not is_proposed(form) and self.full:
+            return Observed(time, id, FULL, self._of_full_name())
+        if not is_proposed(form):
+            return Observed(time, id, OTHER, 0.0) if self.usages[place].bearer else None
+        outside = any(use.mention.name == place for use, _ in self.uses)  # and not only within its own full name
+        return Observed(time, id, UNNAMED, 0.0) if outside else None
+
+    def _of_full_name(self) -> float:
+        return max(self._chance(place, uses, True) for place, uses in self.full.items())
+
+    def _chance(self, place: int, uses: list[Use], full: bool) -> float:
+        mentions = [use.mention for use in uses]
+        if full and mentions[0].after - mentions[0].first > 1 and not self.bearer.shared:
+            return 1.0
+        odds = self.claimant(place, uses, UNPROVED, full).odds
+        if odds > HOPELESS:
+            odds += weigh(self.bearer.context_cues(mentions, self.parsed))
+            odds -= self.bearer.against_rivals(mentions, self.target.forms[place].name, self.parsed)[0]
+        return round(chance(odds), 2)
+
+    def _acronym(self, uses: list[Use]) -> str:
+        """The letters that follow the full name in brackets, if they come from it in order."""
+        for first, after, start, end, _ in (use.mention for use in uses):
+            if after - first > 1 and (defined := _DEFINED.match(self.parsed.text, end)):
+                letters = name_key(defined[1]).replace(" ", "")
+                rest = iter(name := name_key(self.parsed.text[start:end]))
+                if letters[0] == name[0] and all(letter in rest for letter in letters):
+                    return defined[1]
+        return ""
