@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .entities.store import edit_entity as edit_entity
     from .entities.store import remove_entities as remove_entities
     from .entities.store import tracked_entities as tracked_entities
+    from .identity.suggestions import review_names as review_names
     from .mentions.matcher import find_mentions as find_mentions
     from .searching import search as search
 

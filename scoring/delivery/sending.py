@@ -10,7 +10,7 @@ from ...indexer.formats.times import HOUR
 from ...indexer.records import CENTRAL
 from ...indexer.store.collection import Collection
 from ...indexer.store.state import Records
-from ..reading.digests import LAST_DIGEST, Digest, LastDigest, entries_of, make_digest, record_name
+from ..reading.digests import LAST_DIGEST, Digest, LastDigest, entries_of, make_digest, mark_asked, record_name
 from ..stream.hit_writer import ANYWHERE
 from ..stream.hits import Hit, ScoredHit, none_of, of_class, scan_hits
 from .destinations import DeliveryError, Destination, Format, Message, destinations
@@ -39,6 +39,7 @@ def mark_delivered(collection: Collection, digest: Digest, reader: str = ANYONE)
     """Leave what the digest shows or counts out of the reader's later digests."""
     with collection.writing():
         Outbox(collection, reader).give(digest.receipts, also=[ANYONE])
+        mark_asked(collection, digest, reader)
         if digest.period == "dates" and digest.previous is None:
             return  # the next digest is still the first, or it would bring the whole archive in full
 

@@ -18,6 +18,7 @@ from ...indexer.store.collection import Collection
 from ...indexer.store.state import Records
 from ...retrieval.candidates import during
 from ...retrieval.entities.store import require_entity
+from ...retrieval.identity.suggestions import Suggestion, best_suggestions, review_names
 from ..delivery.outbox import ANYONE, SHOWN, HitName, Outbox
 from ..feedback.ratings import SAME_TEXT
 from ..stories.bursts import Burst, find_bursts
@@ -73,6 +74,7 @@ class LastDigest(NamedTuple):
 
 
 LAST_DIGEST = Records("digest", LastDigest)
+ASKED = Records("asked", dict[str, list[str]])  # by reader, then by entity: the suggested names that it was told of
 
 
 @dataclass
@@ -95,13 +97,14 @@ class Digest:
     left_out: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     left_out_since: dict[str, int] = field(default_factory=dict)  # the earliest date, by the reason
     failing: list[FailingSource] = field(default_factory=list)
+    suggested: list[Suggestion] = field(default_factory=list)  # the names that the reader has not been asked about
     notes: list[str] = field(default_factory=list)
     receipts: dict[HitName, str | int] = field(default_factory=dict, repr=False)  # to write once it is delivered
     start: Start | None = field(default=None, repr=False)  # likewise, for a first digest
 
     @property
     def empty(self) -> bool:
-        return not (self.entries or self.headlines or self.failing)
+        return not (self.entries or self.headlines or self.failing or self.suggested)
 
     def leave_out(self, reason: str, entity: str, time: int) -> None:
         self.left_out[entity][reason] += 1
@@ -133,6 +136,9 @@ def make_digest(
         collection.name, "dates", start, end, entity=title, least=CLASSES[least], failing=_failing_sources(collection)
     )
     digest.notes += update_or_fill_in(collection)
+    asked = ASKED.get(collection, reader) or {}
+    suggested = best_suggestions(review_names(collection, title))
+    digest.suggested = [each for each in suggested if each.name not in asked.get(each.entity, ())]
     collection.refresh("hits")
     scope = [{"term": {"entity": title}}] if title else []
     filters = [*scope, *_choose_period(collection, digest, reader, scope, least)]
@@ -165,6 +171,19 @@ def _add_claims(collection: Collection, entries: list[Entry]) -> None:
         claims = best_claims(collection, title, [entry.story.best.id for entry in own])
         for entry in own:
             entry.claim = claims.get(entry.story.best.id)
+
+
+def mark_asked(collection: Collection, digest: Digest, reader: str) -> None:
+    """Leave the digest's suggested names out of the reader's later digests."""
+
+    def with_these(asked: dict[str, list[str]] | None) -> dict[str, list[str]]:
+        asked = asked or {}
+        for each in digest.suggested:
+            asked[each.entity] = sorted({*asked.get(each.entity, ()), each.name})
+        return asked
+
+    for name in {reader, ANYONE} if digest.suggested else ():
+        ASKED.change(collection, with_these, name)
 
 
 def record_name(reader: str, entity: str | None) -> str:

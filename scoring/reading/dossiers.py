@@ -17,6 +17,7 @@ from ...retrieval.candidates import during, matching_queries
 from ...retrieval.entities.describe import describe
 from ...retrieval.entities.store import find_entity, require_entity
 from ...retrieval.identity.corrections import read_corrections
+from ...retrieval.identity.suggestions import Suggestion, review_names
 from ..feedback.ratings import Ratings
 from ..stories.copies import EchoChains
 from ..stream.history import bursts
@@ -62,6 +63,8 @@ class Dossier:
     stories: list[TopStory] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)  # the best open ones of the latest documents
     left_out: int = 0  # older candidates that `stream run` has yet to score
+    suggested: list[Suggestion] = field(default_factory=list)
+    closest: list[Suggestion] = field(default_factory=list)  # if it has no hits
 
 
 def dossier(collection: Collection, name: str, stories: int = 10, since: When = None, afresh: bool = True) -> Dossier:
@@ -94,6 +97,9 @@ def dossier(collection: Collection, name: str, stories: int = 10, since: When = 
     found.stories = [TopStory(hit, echoes[hit.story] - 1) for hit in top]
     found.documents, found.central = days.total(), central_days.total()
     found.period_days, found.timeline = _timeline(days, central_days)
+    if tracked:
+        review = review_names(collection, entity.title)[entity.title]
+        found.suggested, found.closest = review.suggested, [] if found.documents else review.closest
     if tracked and afresh:
         found.claims = find_updates(
             collection, entity.title, since=since, limit=CLAIMS, documents=CLAIM_DOCUMENTS

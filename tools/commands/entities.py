@@ -1,12 +1,16 @@
 """`byname entities`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..output.terminal import AsJson, fail_on, note, print_json, say
 from . import Language, collection_of, group
+
+if TYPE_CHECKING:
+    from ...indexer.records import Entity
+    from ...indexer.store.collection import Collection
 
 app = group("Choose the entities to track, and correct their names.")
 
@@ -17,6 +21,17 @@ Dump = Annotated[Path | None, typer.Option(help="A MediaWiki dump to take the pa
 
 FEW = 20  # entities; more are only listed
 FIRST_NAMES, ALL_NAMES = 12, 500  # of each entity, how many are looked up in the documents
+
+
+def _print_names(collection: "Collection", entities: "list[Entity]", as_json: bool, whole: bool = False) -> None:
+    from ...retrieval.entities.preview import name_matches
+    from ...retrieval.identity.suggestions import review_names
+    from ..output.entities import print_entities
+
+    reviews = review_names(collection, [entity.title for entity in entities])
+    learned = [name for review in reviews.values() for name in review.learned]
+    matches = name_matches(collection, entities, ALL_NAMES if whole else FIRST_NAMES, learned)
+    print_entities(entities, as_json, reviews, matches, whole)
 
 
 @app.command()
@@ -42,7 +57,6 @@ def add(
 
     Example: byname entities add "Neil Young"
     """
-    from ...retrieval.entities.preview import name_matches
     from ...scoring.tracking import add_entities
     from ..output.entities import print_entities
 
@@ -51,9 +65,10 @@ def add(
     added = add_entities(
         collection, titles or [], **sources, aliases=alias or [], language=language, title_only=title_only
     )
-    few = len(added.entities) <= FEW
-    print_entities(added.entities, as_json, name_matches(collection, added.entities, FIRST_NAMES) if few else None)
-    if not few:
+    if len(added.entities) <= FEW:
+        _print_names(collection, added.entities, as_json)
+    else:
+        print_entities(added.entities, as_json, {})
         note("`byname entities show NAME` shows what an entity's names would match.")
     if added.facts:
         note(f"Took {added.facts} facts from Wikidata. `byname show NAME` ranks them.")
@@ -97,34 +112,33 @@ def list_(
     name: Annotated[str | None, typer.Argument(help="Only this entity, as `entities show` gives it.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the tracked entities and their variants.
+    """List the tracked entities with their names, and the forms that the stream suggests.
 
     Example: byname entities list --json
     """
     from ...retrieval.entities.store import tracked_entities
+    from ...retrieval.identity.suggestions import review_names
     from ..output.entities import print_entities
 
     if name is not None:
         return show(context, name, as_json)
-    entities = tracked_entities(collection_of(context), profiles=False)
-    print_entities(entities, as_json)
+    collection = collection_of(context)
+    entities = tracked_entities(collection, profiles=False)
+    print_entities(entities, as_json, review_names(collection))
     if not entities:
         note("No entity is tracked. Add one with `byname entities add NAME`.")
 
 
 @app.command()
 def show(context: typer.Context, name: str, as_json: AsJson = False) -> None:
-    """Show an entity's kind, rivals and rules, and what each of its names would match.
+    """Show an entity's kind, rivals and rules, what its names would match, and the forms that the stream suggests.
 
     Example: byname entities show "Neil Young"
     """
-    from ...retrieval.entities.preview import name_matches
     from ...retrieval.entities.store import require_entity
-    from ..output.entities import print_entities
 
     collection = collection_of(context)
-    entities = [require_entity(collection, name)]
-    print_entities(entities, as_json, name_matches(collection, entities, ALL_NAMES), whole=True)
+    _print_names(collection, [require_entity(collection, name)], as_json, whole=True)
 
 
 @app.command()
@@ -147,15 +161,13 @@ def edit(
 
     Example: byname entities edit "Neil Young" --alias Shakey --not-in "Neil Young Archives"
     """
-    from ...retrieval.entities.preview import name_matches
     from ...retrieval.entities.store import edit_entity
-    from ..output.entities import print_entities
 
     collection = collection_of(context)
     entity = edit_entity(
         collection, name, alias or [], block or [], not_in=not_in or [], allowed=allow or [], kind=kind, about=about
     )
-    print_entities([entity], as_json, name_matches(collection, [entity], FIRST_NAMES))
+    _print_names(collection, [entity], as_json)
 
 
 @app.command()

@@ -3,11 +3,13 @@
 from starlette.responses import Response
 
 from ...indexer.errors import BynameError
-from ...retrieval.entities.preview import evidence, name_matches, used_names
+from ...retrieval.entities.preview import name_matches, used_names
 from ...retrieval.entities.store import edit_entity, remove_entities, require_entity, tracked_entities
+from ...retrieval.identity.suggestions import review_names
 from ...scoring.reading.dossiers import dossier
 from ...scoring.tracking import add_entities
 from ..output.dossier import dossier_values
+from ..output.suggested_names import proof
 from .pages import Routes, Visit
 
 COUNTED_NAMES = 30  # of an entity, how many are looked up in the documents
@@ -17,7 +19,10 @@ routes = Routes()
 
 @routes.page("entities")
 def listing(visit: Visit) -> Response:
-    return visit.render("entities", entities=tracked_entities(visit.collection, profiles=False))
+    if not visit.working:  # a watch may have loaded more
+        visit.inbox.review()
+    entities = tracked_entities(visit.collection, profiles=False)
+    return visit.render("entities", entities=entities, suggested=visit.inbox.suggested)
 
 
 @routes.action("entities", listing)
@@ -42,10 +47,10 @@ def show(visit: Visit) -> Response:
 @routes.page("edit")
 def edit_form(visit: Visit) -> Response:
     entity = require_entity(visit.collection, visit["entity"])
-    names = [(variant, evidence(entity, variant)) for variant in used_names(entity)]
-    return visit.render(
-        "edit", entity=entity, names=names, matches=name_matches(visit.collection, [entity], COUNTED_NAMES)
-    )
+    review = review_names(visit.collection, entity.title)[entity.title]
+    names = [(variant, proof(entity, variant, review)) for variant in used_names(entity, review.learned)]
+    matches = name_matches(visit.collection, [entity], COUNTED_NAMES, review.learned)
+    return visit.render("edit", entity=entity, names=names, matches=matches, review=review)
 
 
 @routes.action("edit", edit_form)
@@ -55,8 +60,10 @@ def edit(visit: Visit) -> Response:
     entity = edit_entity(
         visit.collection, visit["entity"], **lists, kind=visit.form.get("kind"), about=visit.form.get("about")
     )
+    answered = {(entity.title, name) for name in (*entity.aliases, *entity.blocked)}
+    visit.inbox.suggested = [each for each in visit.inbox.suggested if (each.entity, each.name) not in answered]
     visit.inbox.catch_up()
-    return visit.done("Saved.", to=visit.inbox.url("edit", entity=entity.title))
+    return visit.done("Saved.", to=visit.back if "back" in visit.form else visit.inbox.url("edit", entity=entity.title))
 
 
 @routes.action("remove-entity")

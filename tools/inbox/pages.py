@@ -20,6 +20,7 @@ from ...indexer.errors import BynameError, EngineError
 from ...indexer.formats.times import DAY, HOUR, iso
 from ...indexer.records import CLASSES, KINDS
 from ...indexer.store.collection import Collection
+from ...retrieval.identity.suggestions import Suggestion, best_suggestions, review_names
 from ...scoring.reading.inbox import Overview, Undo, overview
 from ...scoring.stream.catch_up import update_or_fill_in
 from ...scoring.stream.following import poll_sources
@@ -72,6 +73,7 @@ class Inbox:
         self.background = Background()
         self.claims = RecentClaims(collection)
         self.notices: dict[str, Notice] = {}
+        self.suggested: list[Suggestion] = []  # kept, since the lists of stories must not wait for them
         self.templates = page_templates(jinja2.PackageLoader(__package__ or ""))
         self.templates.filters |= {"ago": ago, "iso": iso, "counted": counted, "cite": cite_news, "outlet": publication}
         self.templates.filters["paragraphs"] = paragraphs
@@ -83,10 +85,17 @@ class Inbox:
         return self.base + path + f"?{query}" * bool(query)
 
     def catch_up(self) -> None:
-        self.background.start("Updating stories", partial(update_or_fill_in, self.collection))
+        self.background.start("Updating stories", partial(self._update, update_or_fill_in))
 
     def fetch(self) -> None:
-        self.background.start("Fetching sources", partial(poll_sources, self.collection))
+        self.background.start("Fetching sources", partial(self._update, poll_sources))
+
+    def _update(self, job: Callable[[Collection], object]) -> None:
+        job(self.collection)
+        self.review()
+
+    def review(self) -> None:
+        self.suggested = best_suggestions(review_names(self.collection))
 
 
 @dataclass

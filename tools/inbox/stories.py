@@ -7,12 +7,14 @@ from starlette.responses import Response
 from ...indexer.records import CLASSES, NEUTRAL
 from ...indexer.sources.manage import list_sources
 from ...retrieval.entities.store import require_entity
+from ...retrieval.identity.suggestions import review_names
 from ...retrieval.searching import search
 from ...scoring.reading import inbox
 from ...scoring.stream.hits import rating_of
 from .pages import Routes, Visit, counted
 
 RESULTS = 25
+SUGGESTED = 3  # names that are asked about above a list; the page of entities has all
 
 routes = Routes()
 
@@ -31,7 +33,13 @@ def listing(view: str, visit: Visit) -> Response:
         page = inbox.story_page(visit.collection, _selection(visit, view), visit["after"])
     # An empty page must not pass for a quiet day while feeds fail.
     failing = 0 if page.stories else sum(bool(each.health.failures) for each in list_sources(visit.collection))
-    return visit.render("stories", view=view, page=page, failing=failing)
+    suggested, closest = [], []
+    if view in ("unread", "all") and not visit["after"]:
+        suggested = [each for each in visit.inbox.suggested if visit["entity"] in ("", each.entity)][:SUGGESTED]
+        if visit["entity"] and not page.stories and not visit.working:
+            (review,) = review_names(visit.collection, visit["entity"]).values()
+            suggested, closest = review.suggested, review.closest
+    return visit.render("stories", view=view, page=page, failing=failing, suggested=suggested, closest=closest)
 
 
 for _path in ("", "all", "doubtful", "aside"):

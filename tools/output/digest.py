@@ -16,6 +16,7 @@ from . import digest_words as words
 from .claims import claim_json
 from .hits import web_link
 from .search import print_marked, segments
+from .suggested_names import REFUSE
 from .terminal import plain, say
 
 # No escape works in every chat. So markup gives way to letters that look alike, and a zero-width space breaks
@@ -70,6 +71,10 @@ def _lines(digest: Digest) -> Iterator[Line]:
         if web_link(story.best.url):
             yield "link", "    ", story.best.url
         yield from _other_lines("    ", story)
+    if digest.suggested:
+        yield from section("Suggested names", [REFUSE])
+    for way in words.questions(digest):
+        yield from [("", "  ", way.what), ("command", "    ", way.command)]
     yield from section("Left out", [f"{entity}: {counts}" for entity, counts in words.left_out(digest)])
     yield from (("command", "  ", f"{way.what}: {way.command}") for way in words.ways(digest))
 
@@ -126,7 +131,7 @@ def digest_page(digest: Digest) -> str:
         finalize=lambda value: plain(value) if type(value) is str else value,
     )  # fmt: skip
     templates.filters |= {"web_link": web_link, "segments": segments, "outlet": outlet}
-    return templates.get_template("digest.html.jinja").render(digest=digest, words=words)
+    return templates.get_template("digest.html.jinja").render(digest=digest, words=words, refuse=REFUSE)
 
 
 def digest_json(digest: Digest) -> dict[str, Any]:
@@ -141,6 +146,7 @@ def digest_json(digest: Digest) -> dict[str, Any]:
         "bursts": list(map(_burst_json, digest.bursts)),
         "left_out": {entity: dict(counts) for entity, counts in sorted(digest.left_out.items())},
         "see": [way._asdict() for way in words.ways(digest)],
+        "suggested": [each._asdict() for each in digest.suggested],
         "failing_sources": [each._asdict() for each in digest.failing],
         "notes": digest.notes,
     }

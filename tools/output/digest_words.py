@@ -11,9 +11,11 @@ from ...scoring.reading.digests import Digest, Entry
 from ...scoring.stories.bursts import Burst
 from ...scoring.stories.grouping import Story, outlet
 from ...scoring.stream.hits import Hit
+from . import suggested_names
 from .claims import difference
 
 OTHERS = 4  # further reports that are listed under a story
+SUGGESTED = 5  # names that are asked about; the rest are counted
 _ROLES = {CENTRAL: "About {}", RELEVANT: "Bears on {}", NEUTRAL: "Mentions {}", GARBAGE: "Probably not about {}"}
 _LOW = ("garbage", "neutral")
 _LEFT_OUT = {
@@ -144,8 +146,23 @@ def left_out(digest: Digest) -> Iterator[tuple[str, str]]:
         yield entity, ", ".join(counted(counts[reason], *_LEFT_OUT[reason]) for reason in _LEFT_OUT if counts[reason])
 
 
+def _program(digest: Digest) -> str:
+    return "byname" if digest.collection == "default" else f"byname --collection {digest.collection}"
+
+
+def questions(digest: Digest) -> list[Way]:
+    """The suggested names, each with the command that accepts it."""
+    byname, found = _program(digest), []
+    for each in digest.suggested[:SUGGESTED]:
+        what = f"{suggested_names.question(each)} {suggested_names.example(each)}".rstrip()
+        found.append(Way(what, suggested_names.accepting(each, byname)))
+    if rest := digest.suggested[SUGGESTED:]:
+        found.append(Way(f"And {counted(len(rest), 'more name')}.", f"{byname} entities list"))
+    return found
+
+
 def ways(digest: Digest) -> list[Way]:
-    byname = "byname" if digest.collection == "default" else f"byname --collection {digest.collection}"
+    byname = _program(digest)
     narrowed = f" --until {iso(digest.until).removesuffix('T00:00:00Z')}" if digest.until else ""
     narrowed += f" --entity {shlex.quote(digest.entity)}" if digest.entity else ""
     found = []

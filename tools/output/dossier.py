@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from ...indexer.formats.times import iso
 from ...retrieval.mentions.matcher import find_mentions
+from . import suggested_names
 from .claims import citation, claim_json, difference, print_claim, support
+from .entities import print_suggestions
 from .hits import class_label, web_link
 from .search import Marks, print_marked, segments
 from .terminal import plain, say
@@ -49,6 +51,7 @@ def print_dossier(found: "Dossier") -> None:
         say(f"  {variant.weight:4.2f}  {variant.name}  ({variant.origin}{', needs context' * variant.weak})")
     if len(found.variants) > 12:
         say(f"  and {len(found.variants) - 12} more")
+    print_suggestions(found.suggested, found.closest)
     if found.related:
         _heading("Related")
         say("  " + ", ".join(found.related))
@@ -95,6 +98,8 @@ def dossier_json(found: "Dossier") -> dict[str, Any]:
 
     return vars(found) | {
         "variants": [variant._asdict() for variant in found.variants],
+        "suggested": [each._asdict() for each in found.suggested],
+        "closest": [each._asdict() for each in found.closest],
         "facts": [fact._asdict() for fact in found.facts],
         "claims": list(map(claim_json, found.claims)),
         "timeline": [asdict(period) for period in found.timeline],
@@ -116,12 +121,15 @@ def page_templates(*loaders: "jinja2.BaseLoader") -> "jinja2.Environment":
     templates.filters |= {"web_link": web_link, "segments": segments}
     templates.filters |= {"support": support, "difference": difference, "cite_claim": citation}
     templates.filters["marked"] = lambda text, names: segments(text, _marks(text, names))
+    shared: dict[str, Any] = {"name_words": suggested_names}
+    templates.globals |= shared
     return templates
 
 
 def dossier_values(found: "Dossier") -> dict[str, Any]:
     """What dossier-body.html.jinja shows."""
-    return dossier_json(found) | {"period": _period(found), "last_day": _last_day(found), "claims": found.claims}
+    records = {"claims": found.claims, "suggested": found.suggested, "closest": found.closest}
+    return dossier_json(found) | records | {"period": _period(found), "last_day": _last_day(found)}
 
 
 def dossier_page(found: "Dossier") -> str:

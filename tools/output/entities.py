@@ -4,8 +4,10 @@ from textwrap import shorten
 from typing import Any
 
 from ...indexer.records import Entity
-from ...retrieval.entities.preview import IN_CONTEXT, Matches, evidence, used_names
+from ...retrieval.entities.preview import IN_CONTEXT, LEARNED, Matches, evidence, used_names
 from ...retrieval.entities.variants import active_variants
+from ...retrieval.identity.suggestions import NameReview, Suggestion, best_suggestions
+from . import suggested_names as words
 from .terminal import print_json, print_table, say
 
 EXAMPLE_CHARS = 70
@@ -13,29 +15,52 @@ LISTED = 6  # names or rivals, where there is no room for all
 
 
 def print_entities(
-    entities: list[Entity], as_json: bool, matches: dict[str, Matches] | None = None, whole: bool = False
+    entities: list[Entity],
+    as_json: bool,
+    reviews: dict[str, NameReview],
+    matches: dict[str, Matches] | None = None,
+    whole: bool = False,
 ) -> None:
     """A line for each entity or, with `matches`, for each name. `whole` gives every rival."""
+    reviewed = [(entity, reviews.get(entity.title, NameReview({}, [], []))) for entity in entities]
     if as_json:
-        print_json([_as_json(entity, matches or {}) for entity in entities])
+        print_json([_as_json(entity, review, matches or {}) for entity, review in reviewed])
     elif matches is not None:
-        for entity in entities:
-            _print_names(entity, matches, whole)
+        for entity, review in reviewed:
+            _print_names(entity, review, matches, whole)
+            print_suggestions(review.suggested, review.closest)
     elif entities:
-        print_table(("Entity", "Kind", "From", "Variants (? is judged in context)"), map(_row, entities))
+        headings = ("Entity", "Kind", "From", "Variants (? is judged in context, + is learned)")
+        print_table(headings, (_row(entity, review) for entity, review in reviewed))
+        print_suggestions(best_suggestions(reviews), [])
 
 
-def _as_json(entity: Entity, matches: dict[str, Matches]) -> dict[str, Any]:
+def print_suggestions(suggested: list[Suggestion], closest: list[Suggestion]) -> None:
+    for each in suggested:
+        say(f"  {words.question(each)} {words.example(each)}".rstrip())
+        say(f"    {words.accepting(each)}", dim=True)
+    if suggested:
+        say(f"  {words.REFUSE}", dim=True)
+    if closest:
+        say(f"  {words.NO_HITS}")
+    for each in closest:
+        say(f"    {words.near_miss(each)} {words.example(each)}".rstrip())
+
+
+def _as_json(entity: Entity, review: NameReview, matches: dict[str, Matches]) -> dict[str, Any]:
     variants = [
         each._asdict()
         | {"evidence": evidence(entity, each)}
         | (found._asdict() if (found := matches.get(each.name)) else {})
-        for each in active_variants(entity)
+        | ({"alone": review.learned[each]} if each in review.learned else {})
+        for each in (*active_variants(entity), *review.learned)
     ]
     return {
         "title": entity.title, "target_id": entity.target_id, "basis": entity.basis, "kind": entity.kind,
         "about": entity.about, "blocked": entity.blocked, "not_in": entity.excluded,
         "rivals": [rival._asdict() for rival in entity.rivals], "variants": variants,
+        "suggested": [each._asdict() for each in review.suggested],
+        "closest": [each._asdict() for each in review.closest],
     }  # fmt: skip
 
 
@@ -43,16 +68,22 @@ def _some(names: list[str], separator: str) -> str:
     return separator.join(names[:LISTED]) + f" +{len(names) - LISTED}" * (len(names) > LISTED)
 
 
-def _row(entity: Entity) -> tuple[str, ...]:
-    names = [each.name + "?" * (evidence(entity, each) == IN_CONTEXT) for each in used_names(entity)]
+def _row(entity: Entity, review: NameReview) -> tuple[str, ...]:
+    signs = {IN_CONTEXT: "?", LEARNED: "+"}
+    names = [each.name + signs.get(evidence(entity, each), "") for each in used_names(entity, review.learned)]
     return entity.title, entity.kind, entity.basis, _some(names, ", ")
 
 
-def _print_names(entity: Entity, matches: dict[str, Matches], whole: bool) -> None:
+def _print_names(entity: Entity, review: NameReview, matches: dict[str, Matches], whole: bool) -> None:
     say(f"{entity.title}: {entity.kind}, from its {entity.basis}", bold=True)
-    names = used_names(entity)
+    names = used_names(entity, review.learned)
     rows = [
-        (f"  {each.name}", evidence(entity, each), f"{found.documents:,}", _excerpt(found.example, each.name))
+        (
+            f"  {each.name}",
+            words.proof(entity, each, review),
+            f"{found.documents:,}",
+            _excerpt(found.example, each.name),
+        )
         for each in names
         if (found := matches.get(each.name))
     ]
