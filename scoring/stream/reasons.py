@@ -27,7 +27,7 @@ def main_reasons(
     for group in reversed(order) if raised else order:
         if (shares[group] > 0) != raised and reasons:
             break
-        if words := phrasings[group](values, shares[group] > 0):
+        if shares[group] and (words := phrasings[group](values, shares[group] > 0)):
             reasons.append(words)
             if len(reasons) == 3:
                 break

@@ -21,24 +21,25 @@ FOLDS = 4
 FEWEST = 100  # judged pairs, to tell a better model from a luckier one
 GAIN = 0.005  # in F1, for a new model to be better
 # Whether a feature can only raise the odds or only lower them. It keeps the trees from learning one corpus's quirks.
-RAISING = """in_title in_lead in_opening mentions density sentences sentence_share spread share_of_names
-    against_top_name subject speaks possessive variants_used profile_cosine related_entities""".split()
-LOWERING = """title_position title_share first_word first_share first_sentence first_in_sentence length names_before
-    rank_among_names listed after_preposition embedded by_adjective""".split()
+RAISING = """in_lead mentions nouns early_mentions spread share_of_names speaks profile_cosine
+    related_entities""".split()
+LOWERING = "first_word first_share length names_before listed embedded".split()
 
 FEWEST_CORRECTED = 5  # hits between an entity's old cutoff and its new
 # The share of those that must have been corrected. For F1, a hit is worth keeping if it is right two times in five.
 LOWERED, RAISED = 0.75, 0.6
 
 
-def boost(rows: Matrix, central: Truth, weights: Scores, odds: Scores) -> tuple[Trees, dict[str, float]]:
+def boost(
+    rows: Matrix, central: Truth, weights: Scores, odds: Scores, rounds: int = ROUNDS
+) -> tuple[Trees, dict[str, float]]:
     """Trees that correct the given log odds, and the features' importances."""
     from sklearn.tree import DecisionTreeRegressor
 
     signs = [(feature in RAISING) - (feature in LOWERING) for feature in FEATURES]
     rows = rows * (np.array(FEATURES) != "identity")  # doubt has a rule of its own
     parts, importances = [], np.zeros(len(FEATURES))
-    for seed in range(ROUNDS):
+    for seed in range(rounds):
         settings: Any = {"max_depth": DEPTH, "min_samples_leaf": LEAF, "max_features": 0.3, "monotonic_cst": signs}
         fitted: Any = DecisionTreeRegressor(random_state=seed, **settings).fit(rows, central - chance(odds), weights)
         parts.append(Trees.of(fitted.tree_, STEP * fitted.tree_.value[:, 0, 0]))

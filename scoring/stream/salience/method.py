@@ -1,4 +1,4 @@
-"""`salience`, the default method: the linker decides identity, and trees judge how much a document says."""
+"""`salience`, the default method: the linker decides identity, and a model judges how much a document says."""
 
 from functools import cache
 from pathlib import Path

@@ -1,6 +1,7 @@
 """The default method's reasons, in plain words: one phrasing for each group of features."""
 
 from ..reasons import Phrasing, Values, times
+from .features import OPENING_WORDS
 
 
 def _title(values: Values, raised: bool) -> str:
@@ -11,38 +12,34 @@ def _title(values: Values, raised: bool) -> str:
 
 
 def _position(values: Values, raised: bool) -> str:
-    if not values["sentences"]:
+    if not values["early_mentions"]:
         return "" if raised else "named only in the headline"
-    sentence = int(values["first_sentence"]) + 1
-    return "named in the first sentence" if sentence == 1 else f"first named in sentence {sentence}"
+    if raised:
+        return "named early in the text" if values["first_share"] < 0.25 else ""
+    return f"first named after {int(values['first_word'])} words" if values["first_word"] >= OPENING_WORDS else ""
 
 
 def _spread(values: Values, raised: bool) -> str:
-    if not raised:
-        return f"named only {times(values['mentions'])}" if values["mentions"] < 3 else ""
-    return f"named {times(values['mentions'])}" if values["mentions"] > 1 else ""
+    if raised:
+        return f"named {times(values['mentions'])}" if values["mentions"] > 1 else ""
+    if not values["nouns"]:
+        return "named only by an adjective"
+    return f"named only {times(values['mentions'])}" if values["mentions"] < 3 else ""
 
 
 def _competition(values: Values, raised: bool) -> str:
     if raised:
-        return "" if values["rank_among_names"] else "no other name occurs more often"
-    if values["listed"] >= 0.5:
-        return "one name in a list"
-    return "other names occur more often" if values["rank_among_names"] else ""
+        return "" if values["names_before"] else "no other name comes before it"
+    return "one name in a list" if values["listed"] >= 0.5 else ""
 
 
 def _role(values: Values, raised: bool) -> str:
-    acting = values["subject"] + values["speaks"]
     if raised:
-        return "the subject of its sentences" if acting >= 0.5 else ""
-    if values["embedded"] >= 0.5:
-        return "part of a longer name"
-    return "" if acting else "never the subject of a sentence"
+        return "it speaks or acts" if values["speaks"] >= 0.25 else ""
+    return "part of a longer name" if values["embedded"] >= 0.5 else ""
 
 
 def _names(values: Values, raised: bool) -> str:
-    if not raised and values["by_adjective"] == 1:
-        return "named only by an adjective"
     return "named only by a short form" if not raised and values["by_weak_name"] == 1 else ""
 
 
