@@ -23,28 +23,26 @@ from scipy.special import expit
 from sklearn.feature_extraction import DictVectorizer
 
 from benchmarks.data import DATA, ROOT, wiki_sentences
-from byname.indexer.formats.times import HOUR
 from byname.indexer.records import GARBAGE, PERSON, Document, Entity, Topic
 from byname.indexer.text.splitter import sentences
+from byname.indexer.text.tokenizer import name_key
 from byname.indexer.wikipedia.person_marks import MARK, unmarked
 from byname.indexer.wikipedia.wikitext import WikiLink, tidy
 from byname.retrieval.entities.describe import describe
 from byname.retrieval.identity import bearer
-from byname.retrieval.identity.cues import NOTES, Cues
+from byname.retrieval.identity.cues import NOTES, Cues, use_cues
 from byname.retrieval.identity.linker import Linker
 from byname.retrieval.identity.linking import Sighting
-from byname.retrieval.identity.profile import Profile, context_of
-from byname.retrieval.identity.samples import Sample
-from byname.retrieval.mentions.matcher import find_mentions
 from byname.retrieval.mentions.parsed_document import ParsedDocument
 from byname.retrieval.mentions.target import CONTESTED, UNPROVED, USUAL, Target
-from byname.retrieval.mentions.vocabulary import ordinary_words
+from byname.retrieval.mentions.vocabulary import NOUN_CLASS, known_names, ordinary_words
 
 from .corpora import gum, wikinews, wikipedia
 
 GIVEN, SURNAME = "Alun", "Marlow"
 SHRINKAGE = 0.3  # of each weight towards nothing
-MISS = 3.0  # how many false alarms a miss counts as
+PROMINENT, SELDOM = 8, 0.25  # with so many right examples an entity counts fully, and with none still so much
+OPENING = "capital of the sentence", "opens a compound", "ordinary elsewhere"
 SUPPORTING = ("own title", "own field", "called so", "quoted", "rest of the name", "shares", USUAL)
 
 Labels = dict[str, bool | None]  # by title; None where it is not known whether the text names the entity
@@ -65,14 +63,22 @@ def own_sentences() -> dict[str, list[str]]:
     return own
 
 
+def listed_persons() -> set[str]:
+    return {line.split("\t")[0] for line in (DATA / "triples/persons").read_text().splitlines()}
+
+
 def entities_of(titles: Iterable[str]) -> list[Entity]:
     """Those that are named things. Their kinds are guessed, as a user's are, unless they are listed persons."""
-    persons = {line.split("\t")[0] for line in (DATA / "triples/persons").read_text().splitlines()}
+    persons, named = listed_persons(), {title for _, ratings in (*wikinews(), *gum()) for title in ratings}
 
     def is_named(title: str) -> bool:
         words = re.sub(r" \(.*", "", title).split()
-        plain = words[0].lower() in ordinary_words() and not any(word[0].isupper() for word in words[1:])
-        return title[0].isupper() and not plain and not title.startswith("List of")
+        if ", " in title and name_key(title.partition(", ")[0]) in known_names() and title in named:
+            return False  # such as "Chicago, Illinois", which only redirects to the city that everybody knows
+        if len(words) == 1:
+            return title[0].isupper() and words[0].lower() not in ordinary_words()
+        topic = words[-1].islower() and NOUN_CLASS.get(words[-1]) != "team"  # such as "French cuisine"
+        return title[0].isupper() and not topic and not title.startswith("List of")
 
     def made(title: str) -> Entity:
         opening = wikipedia()[title].text[:400] if title in wikipedia() else ""
@@ -91,8 +97,7 @@ def news_texts(chance: random.Random) -> list[tuple[Document, Labels]]:
         split = list(sentences(document.body))
         cuts = [document, document._replace(body="")]
         cuts += (document._replace(title="", body=each) for each in chance.sample(split, min(len(split), 6)))
-        for cut in cuts:
-            texts.append((cut._replace(id=str(len(texts)), time=HOUR * len(texts)), labels))
+        texts += ((cut, labels) for cut in cuts)
     return texts
 
 
@@ -112,48 +117,66 @@ def paragraphs() -> Iterator[tuple[str, str, list[WikiLink]]]:
                 text, links = text + piece.label, [*links, piece]
 
 
-def wiki_texts() -> list[tuple[Document, Labels]]:
-    linked = {title: dict.fromkeys(link.target for link in page.links) for title, page in wikipedia().items()}
-    return [
-        (Document("", 0, "", text), linked[title] | dict.fromkeys([title, *(link.target for link in links)], True))
-        for title, text, links in paragraphs()
-    ]
+def wiki_examples() -> Iterator[Example]:
+    """Each form that stands in a link's text, and whether the link leads to the form's entity."""
+    linked = Counter(link.target for article in wikipedia().values() for link in article.links)
+    linker = Linker(None, list(map(Target, entities_of(title for title in linked if linked[title] >= 3))))
+    for _, text, links in paragraphs():
+        parsed, at, targets = ParsedDocument(Document("", 0, "", text)), 0, {}
+        for link in links:
+            if (start := parsed.text.find(link.label, at)) >= 0:
+                at = start + len(link.label)
+                targets |= dict.fromkeys(range(start, at), link.target)
+        for target, usages in linker.spotter.spot(parsed).items():
+            if not any(use.mention.start in targets for usage in usages.values() for use in usage.uses):
+                continue
+            sighting, title = Sighting(linker.bearers[target], usages, parsed), target.entity.title
+            for place in {*sighting.full, *sighting.short}:
+                form = target.forms[place]
+                for use in sighting.full.get(place, []) * (not form.weak) or sighting.open_uses(place, UNPROVED):
+                    # A link to the form itself may lead to the entity by a redirect.
+                    meant = targets.get(use.mention.start)
+                    if meant == title or (meant and (meant != form.name or name_key(meant) in known_names())):
+                        cues = {
+                            f"wiki {cue}" if cue.startswith("form") else cue: value
+                            for cue, value in sighting.bearer.form_cues(place).items()
+                        }
+                        beside = use_cues(target, use, usages[place], parsed)
+                        yield Example(cues | dict.fromkeys(beside, 1.0), meant == title, title)
 
 
-def examples_in(linker: Linker, texts: list[tuple[Document, Labels]], learning: bool = False) -> Iterator[Example]:
-    """One for each form that would be weighed. With `learning`, the forms get their standings as the texts go by."""
-    samples: dict[tuple[Target, int], Sample] = {}
+def examples_in(linker: Linker, texts: list[tuple[Document, Labels]], standings: bool = False) -> Iterator[Example]:
+    """One for each form that would be weighed. With `standings`, each has the one that its earlier labels give it."""
+    earlier: dict[tuple[str, int], list[tuple[str, bool]]] = defaultdict(list)
     for document, labels in texts:
         parsed = ParsedDocument(document)
         for target, usages in linker.spotter.spot(parsed).items():
             title, sighting = target.entity.title, Sighting(linker.bearers[target], usages, parsed)
-            claimants = sighting.claimants(hindsight=False)[0]
+            claimants, right = sighting.claimants(hindsight=False)[0], labels.get(title, False)
             for claimant in [each for each in claimants if each.full][:1] or claimants[:1]:
-                right, form = labels.get(title, False), target.forms[claimant.place]
+                form, shared = target.forms[claimant.place], sighting.bearer.shared
                 # The labels are not complete, so a title that lacks one proves nothing, unless the text says otherwise.
-                unlinked = claimant.full and title not in labels and not sighting.bearer.shared
-                if unlinked and (" " in form.name or claimant.weighed.use.alone):
+                unlinked = claimant.full and title not in labels and not shared
+                if right is None or (unlinked and (" " in form.name or claimant.weighed.use.alone)):
                     continue
-                if right is not None:
-                    sample = samples.get((target, claimant.place))
-                    standing = sample.findings[-1].kind if sample and sample.findings else UNPROVED
-                    place = 0 if claimant.full and form.weak else claimant.place
-                    cues = sighting.bearer.name_cues(place, UNPROVED, parsed)
-                    cues |= dict.fromkeys(claimant.weighed.beside, 1.0)
-                    if standing != UNPROVED and not (claimant.full and target.entity.person):
-                        cues[standing] = 1.0
-                    yield Example(cues, right, title)
-            for place in usages if learning else ():
-                if observed := sighting.observe(place):
-                    samples.setdefault((target, place), Sample("")).add(observed)
+                place, standing = 0 if claimant.full and form.weak else claimant.place, UNPROVED
+                before = [label for id, label in earlier[title, place] if id != document.id]
+                if standings and len(before) >= 3 and (form.weak or shared):
+                    standing = USUAL if np.mean(before) > 0.8 else CONTESTED if np.mean(before) < 0.2 else UNPROVED
+                earlier[title, place] = [*earlier[title, place][-20:], (document.id, right)]
+                cues = sighting.bearer.name_cues(place, standing, parsed)
+                yield Example(cues | dict.fromkeys(claimant.weighed.beside, 1.0), right, title)
 
 
-def context_examples(entity: Entity, name: str, texts: Iterable[tuple[str, bool]]) -> Iterator[Example]:
-    profile = Profile(entity)
+def context_examples(entity: Entity, texts: Iterable[tuple[str, bool]]) -> Iterator[Example]:
+    linker = Linker(None, [Target(entity)])
     for text, right in texts:
         parsed = ParsedDocument(Document("", 0, "", text))
-        if mentions := find_mentions([name], parsed.text):
-            yield Example(profile.cues(parsed, context_of(parsed, mentions)), right, entity.title + entity.profile[:99])
+        for target, usages in linker.spotter.spot(parsed).items():
+            claimants, mentions = Sighting(own := linker.bearers[target], usages, parsed).claimants(hindsight=False)
+            if claimants:
+                cues = own.context_cues(mentions, parsed) | dict.fromkeys(claimants[0].weighed.beside, 1.0)
+                yield Example(cues, right, entity.profile[:99])
 
 
 def person_namesakes(chance: random.Random) -> Iterator[Example]:
@@ -186,9 +209,7 @@ def person_namesakes(chance: random.Random) -> Iterator[Example]:
         entity = describe(Topic(f"{GIVEN} {SURNAME} (1)", "", None), about, kind=PERSON)
         right = texts(person)
         wrong = [chance.choice(texts(other)) for other in chance.sample(named, len(right)) if other != person]
-        yield from context_examples(
-            entity, SURNAME, [*((each, True) for each in right), *((each, False) for each in wrong)]
-        )
+        yield from context_examples(entity, [*((each, True) for each in right), *((each, False) for each in wrong)])
 
 
 def other_namesakes(chance: random.Random) -> Iterator[Example]:
@@ -215,19 +236,41 @@ def other_namesakes(chance: random.Random) -> Iterator[Example]:
                 count = min(len(naming[title]), 10)
                 pairs = [(text(title), True) for _ in range(count)]
                 pairs += [(text(other), False) for other in chance.sample(others, count) if other != title]
-                yield from context_examples(entity, SURNAME, pairs)
+                yield from context_examples(entity, pairs)
 
 
-def fit(parts: list[tuple[list[Example], float]], fixed: Cues) -> Cues:
-    """Each part comes with the weight of its right examples. The cues of `fixed` keep their weights."""
-    every = [each for examples, _ in parts for each in examples]
+def news_namesakes(chance: random.Random) -> Iterator[Example]:
+    """Entities of several articles. Each is described by one of those, and given other entities' articles too."""
+    naming = defaultdict(list)
+    for document, ratings in wikinews():
+        for title in ratings:
+            if ratings[title] != GARBAGE and title in document.body:
+                naming[title].append((ratings[title], f"{document.title}\n\n{document.body}"))
+    persons = [entity.title for entity in entities_of(naming) if entity.person]
+
+    def renamed(title: str, text: str) -> str:
+        return text.replace(title, f"{GIVEN} {SURNAME}").replace(title.split()[-1], SURNAME)
+
+    for title in (title for title in persons if len(naming[title]) > 1):
+        for _, about in sorted(naming[title], reverse=True)[:4]:
+            entity = describe(Topic(f"{GIVEN} {SURNAME} (1)", "", None), renamed(title, about), kind=PERSON)
+            right = [(renamed(title, text), True) for _, text in naming[title] if text != about][:8]
+            others = ((other, chance.choice(naming[other])[1]) for other in chance.sample(persons, len(right)))
+            wrong = [(renamed(other, text), False) for other, text in others if title not in text]
+            yield from context_examples(entity, right + wrong)
+
+
+def fit(parts: list[list[Example]], fixed: Cues) -> Cues:
+    """The cues of `fixed` keep their weights."""
+    every = [each for examples in parts for each in examples]
     weights = []
-    for examples, right in parts:
-        counts = Counter(each.entity for each in examples)  # no entity must drown the rest
-        weights += (min(counts[each.entity] / 10, 1e9) ** -0.5 if counts[each.entity] > 10 else 1 for each in examples)
-        weights[-len(examples) :] = np.multiply(
-            weights[-len(examples) :], [right if each.right else 1 for each in examples]
-        )
+    for examples in parts:
+        counts = Counter((each.entity, each.right) for each in examples)
+        for each in examples:
+            # Users follow entities that are in the news, so one that is seldom named counts less. None drowns the rest.
+            prominence = min(max(counts[each.entity, True] / PROMINENT, SELDOM), 1)
+            crowd = max(counts[each.entity, each.right] / 10, 1) ** 0.5
+            weights.append(prominence / crowd)
     vectorizer = DictVectorizer()
     rows, truths = vectorizer.fit_transform([each.cues for each in every]), np.array([each.right for each in every])
     names = vectorizer.feature_names_
@@ -240,19 +283,10 @@ def fit(parts: list[tuple[list[Example], float]], fixed: Cues) -> Cues:
     def bounds(cue: str) -> tuple[float | None, float | None]:
         if cue in fixed:
             return fixed[cue], fixed[cue]
-        return 0 if cue.startswith(SUPPORTING) else None, 0 if cue in NOTES or cue == CONTESTED else None
+        return 0 if cue.startswith(SUPPORTING) else None, 0 if cue in NOTES or cue.startswith(CONTESTED) else None
 
     found = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", bounds=list(map(bounds, names)))
     return fixed | {name: round(weight, 3) for name, weight in zip(names, found.x.tolist(), strict=True)}
-
-
-def apart(examples: Iterable[Example]) -> list[Example]:
-    """With cues of their own for the forms, so that they teach only the words beside a mention."""
-    own = ("form", "unintroduced")
-    return [
-        each._replace(cues={f"wiki {cue}" if cue.startswith(own) else cue: value for cue, value in each.cues.items()})
-        for each in examples
-    ]
 
 
 def use(weights: Cues) -> None:
@@ -261,21 +295,40 @@ def use(weights: Cues) -> None:
     bearer.model.cache_clear()
 
 
+def fit_all(namesakes: list[Example], wiki: list[Example], news: list[Example], with_standings: list[Example]) -> Cues:
+    # A label of the news says that a text names an entity, but not where. So only links can judge a shape or a place.
+    # But "the Keldria Museum" is news of Keldria though no link to it, and only news opens its headlines with names.
+    weights = fit([namesakes, wiki], {})
+    fixed = {cue: weight for cue, weight in weights.items() if not cue.startswith(("before", *OPENING))}
+    wiki = [each for each in wiki if OPENING[0] not in each.cues]
+    # The standings rest on the rest of the model, so they are fitted last.
+    return fit([with_standings], fit([namesakes, wiki, news], fixed))
+
+
+def all_examples() -> tuple[list[Example], ...]:
+    chance = random.Random(0)
+    namesakes = [*person_namesakes(chance), *other_namesakes(chance), *news_namesakes(chance)]
+    news = news_texts(chance)
+    # Users also follow entities that are seldom in the news, whose names are then mostly other bearers'.
+    linked = sorted({link.target for article in wikipedia().values() for link in article.links})
+    titles = [
+        *(title for _, labels in news for title in labels),
+        *(title for title in linked if re.search(r"\)$|, ", title)),
+    ]
+    linker = Linker(None, list(map(Target, entities_of([*titles, *chance.sample(sorted(listed_persons()), 5000)]))))
+    return namesakes, list(wiki_examples()), list(examples_in(linker, news)), list(examples_in(linker, news, True))
+
+
 def main() -> None:
     logging.disable(logging.WARNING)
-    chance = random.Random(0)
-    context = fit([([*person_namesakes(chance), *other_namesakes(chance)], 1.0)], {})
-    news, wiki = news_texts(chance), wiki_texts()
-    linked = Counter(title for _, labels in wiki for title, right in labels.items() if right)
-    titles = {title for _, labels in news for title in labels}, [title for title in linked if linked[title] >= 3]
-    in_news, in_wiki = (Linker(None, list(map(Target, entities_of(some)))) for some in titles)
-    use(weights := context)
+    use({})
     for _ in range(2):  # which use of a form is the best depends on the weights
-        parts = [(list(examples_in(in_news, news)), MISS), (apart(examples_in(in_wiki, wiki)), MISS)]
-        use(weights := fit(parts, context))
-    # The standings rest on the rest of the model, so they are fitted last.
-    use(fit([(list(examples_in(in_news, news, learning=True)), MISS)], weights))
-    print(f"{len(parts[0][0]):,} mentions in news, and {len(parts[1][0]):,} in Wikipedia")
+        use(fit_all(*(parts := all_examples())))
+    print(
+        ", ".join(
+            f"{len(part):,} {name}" for part, name in zip(parts, ("namesakes", "links", "mentions"), strict=False)
+        )
+    )
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Rebuild the word lists in `retrieval/mentions` from Wikipedia, Wikinews and the open part of GUM."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import islice
 
@@ -39,6 +39,22 @@ def given_names(ordinary: set[str]) -> list[str]:
     return sorted(kept, key=lambda word: (-firsts[word], word))
 
 
+def known_names(ordinary: set[str]) -> list[str]:
+    """Short names that several pages link to a page of just that title, and fewer to a longer title."""
+    own, longer = defaultdict(set), defaultdict(set)
+    for title, article in wikipedia().items():
+        for link in article.links:
+            label, target = name_key(link.label), name_key(link.target)
+            if link.label[:1].isupper() and label.count(" ") < 2 and label not in ordinary:
+                if label == target:
+                    own[label].add(title)
+                elif f" {label} " in f" {target} ":
+                    longer[label].add(title)
+    return sorted(
+        name for name, pages in own.items() if len(pages) > max(len(longer[name]), 1 if " " not in name else 3) and name
+    )
+
+
 def main() -> None:
     counts = word_counts(sentence for _, sentence in islice(wiki_sentences(), 0, None, 2))
     counts += word_counts(article.text for article in wikipedia().values())
@@ -53,6 +69,7 @@ def main() -> None:
         word for word in frequencies(counts, 0.25).keys() - set(common) if counts[word] >= 2 and word in wiki
     )
     lists = {"common-words": common, "rarer-words": rarer, "given-names": given_names({*common, *rarer})}
+    lists["known-names"] = known_names({*common})
     for name, words in lists.items():
         (ROOT / f"retrieval/mentions/{name}.txt").write_text("\n".join(words) + "\n")
 

@@ -9,6 +9,7 @@ from ..mentions.vocabulary import HONORIFICS, PARTICLES, is_title, usual_given_n
 PART, INITIALS, ENDING = PROPOSED = "part", "initials", "ending"
 NAMES, WORDS = 3, 8  # only so many of an entity's names, of at most so many words, give proposals
 _WORD = re.compile(r"[^\W_](?:[\w'’&.]*[\w.])?")
+_REIGNING = frozenset("king queen prince princess pope emperor empress".split())
 _ENDINGS = ("", "s", "n", "an", "ian", "ese", "ish", "i")
 
 
@@ -27,9 +28,6 @@ def proposals(entity: Entity, names: list[str]) -> Iterator[Variant]:
         yield from (_proposed(f"{role.title()} {given}", PART) for role in royal if given)
     elif title:
         yield from (_proposed(form, ENDING, entity.kind == PLACE) for form in _with_endings(title))
-
-
-_REIGNING = frozenset("king queen prince princess pope emperor empress".split())
 
 
 def _proposed(name: str, origin: str, adjective: bool = False) -> Variant:

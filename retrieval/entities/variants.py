@@ -8,7 +8,15 @@ from ...indexer import limits
 from ...indexer.records import ORGANISATION, PERSON, PLACE, Entity, Page, Variant
 from ...indexer.text.titles import without_qualifier
 from ...indexer.text.tokenizer import name_key
-from ..mentions.vocabulary import PARTICLES, common_words, given_names, is_title
+from ..mentions.vocabulary import (
+    PARTICLES,
+    common_words,
+    given_names,
+    is_proper_adjective,
+    is_title,
+    known_names,
+    ordinary_words,
+)
 from .kinds import CLUB_FORM, LEGAL_FORM, SUFFIX
 from .page_names import WORD, acronyms, adjectives, count_alone, is_plain, lead_names
 
@@ -61,7 +69,17 @@ def all_variants(
         derived = [*(each for each in derived if each.origin != "acronym"), *_personal_names(name, text)]
     else:
         bare = bare_form(name, kind)
-        derived += [Variant(bare, 0.5, "short form", weak=" " not in bare or is_plain(bare)), *acronyms(bare, text)]
+        derived += [
+            Variant(
+                bare,
+                0.5,
+                "short form",
+                weak=" " not in bare or is_plain(bare) or f"{bare}, " in LEGAL_FORM.sub("", name),
+            ),
+            *acronyms(bare, text),
+        ]
+        if noun_class in ("company", "team") and (core := _core(bare, noun_class)):
+            derived.append(Variant(core, 0.5, "short form", weak=True))
     if kind == PLACE or not noun_class:
         derived += adjectives(name, text, demonym, frozenset(variant.name for variant in paper))
     sure = {_sense(variant.name): variant for variant in reversed(derived) if not variant.weak}
@@ -80,13 +98,27 @@ def all_variants(
 def bare_form(name: str, kind: str) -> str:
     """A name without its article, its legal form, or the region that a town is in."""
     bare = name.removeprefix("The ") if kind in (PLACE, ORGANISATION) else name
-    if kind == PLACE:
-        return bare.partition(", ")[0]
+    own = bare.partition(", ")[0]
+    if kind == PLACE or (kind == ORGANISATION and " " in own):  # Trinity College, Averil
+        bare = own
     while (
         kind == ORGANISATION and (shorter := CLUB_FORM.sub("", LEGAL_FORM.sub("", bare))) != bare and name_key(shorter)
     ):
         bare = shorter
     return bare
+
+
+def _core(name: str, noun_class: str) -> str:
+    """Halden for Halden Platforms: a name without a last word that only describes it, if the rest names nothing else."""
+    core, _, last = name.rpartition(" ")
+    key = name_key(core)
+    elsewise = (
+        key in common_words()
+        or (key in known_names() and noun_class != "team")
+        or is_proper_adjective(key)
+        or not PARTICLES.isdisjoint(key.split())
+    )
+    return core if name_key(last) in ordinary_words() and not elsewise else ""
 
 
 def _respelled(name: str) -> Iterator[Variant]:
@@ -99,8 +131,11 @@ def _respelled(name: str) -> Iterator[Variant]:
 def _personal_names(name: str, text: str) -> Iterator[Variant]:
     """The name without its middle, the name in full, and the surname."""
     words = SUFFIX.sub("", name.partition(", ")[0]).split()
-    if len(words) < 2 or is_title(name_key(words[0])) or re.search(r" (?:of|the) | [IVX]+$", " ".join(words)):
-        return  # a monarch or a pope has no surname
+    if len(words) < 2 or re.search(r" (?:of|the) | [IVX]+$", " ".join(words)):
+        return  # a monarch has no surname
+    if is_title(name_key(words[0])):  # Pope Aldric, Lady Keld
+        yield Variant(" ".join(words[1:]), 0.2, "surname", weak=True)
+        return
     start = len(words) - 1
     while start > 1 and words[start - 1].lower() in PARTICLES:
         start -= 1

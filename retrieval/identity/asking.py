@@ -11,9 +11,9 @@ from ..mentions.target import CONTESTED, DEFINED, Target, is_proposed
 def form_queries(
     wanted: Iterable[Target], learning: Set[Target] = frozenset(), since: int = 0, in_use: bool = True
 ) -> list[Json]:
-    """Queries for all that may name a `wanted` target, and for what one that is `learning` lacks in a year from `since`.
+    """Queries for all that may name a `wanted` target. Without `in_use`, its names in use are left out.
 
-    Without `in_use`, the names in use are left out.
+    For a target that is `learning`, they also find what its samples lack in the year of `since`, from then on.
     """
     names = {each.name for target in learning for place, each in enumerate(target.forms) if target.takes(place, since)}
     narrowed = []

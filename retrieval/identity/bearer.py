@@ -18,18 +18,21 @@ from ..entities.describe import describe
 from ..mentions.matcher import Mention
 from ..mentions.parsed_document import ParsedDocument
 from ..mentions.spotter import Spotter, Usage, Use, own_uses
-from ..mentions.target import EXAMPLES, UNPROVED, Finding, Target, is_proposed
+from ..mentions.target import CONTESTED, EXAMPLES, USUAL, Finding, Target, is_proposed
 from .cues import Cues, form_cues, note_on, use_cues
 from .examples import Example, Examples, example_bag
 from .profile import Profile, context_of
+from .samples import CLEAR, Observed, Sample
 
 NAMESAKE = 0.25  # below this identity, a document is about another bearer of the name
 DOUBTFUL = 0.6
-BRIEF, RUNNING = 40, 300  # words. Between these, a text comes to introduce a name before it shortens it.
+BRIEF, RUNNING = 10, 300  # words. Between these, a text comes to introduce a name before it shortens it.
+RECURRING = 1.4  # log odds for a form that keeps standing alone in the stream of one who follows the entity
+QUALIFIED = -1.3  # and for a name that its user has had to qualify, whose other bearers the training texts lack
 WEIGHED = 4  # of a form's uses in one document
 
 # How far the likeness to earlier documents moves the log odds. These are policies, which no corpus can teach.
-GROWTH = 2.4  # for documents that fitted a shared name's bearer
+GROWTH = 7.0  # for documents that fitted a shared name's bearer
 TAUGHT = 16.0  # once a user has rated some garbage
 HALF_TRUST = 7  # garbage ratings, for them to count half: people also say garbage of what is merely of no use
 
@@ -37,16 +40,13 @@ HALF_TRUST = 7  # garbage ratings, for them to count half: people also say garba
 @cache
 def model() -> dict[str, float]:
     """The weight of each cue, in log odds."""
-    return json.loads(files(__package__ or "").joinpath("identity.json").read_text())
+    weights = json.loads(files(__package__ or "").joinpath("identity.json").read_text())
+    return weights | {"form shared name": weights.get("form shared name", 0.0) + QUALIFIED}
 
 
 def weigh(cues: Cues) -> float:
     weights = model()
     return sum([weights.get(cue, 0.0) * value for cue, value in cues.items()])
-
-
-def chance(odds: float) -> float:
-    return 1 / (1 + math.exp(-min(max(odds, -30), 30)))
 
 
 class Weighed(NamedTuple):
@@ -93,20 +93,42 @@ class Bearer:
         # A text keeps to one sense, so what it calls the name once holds for the other uses too.
         return next((each for each in weighed if "another field" in each.beside), max(weighed, key=lambda x: x.odds))
 
+    def form_cues(self, place: int) -> Cues:
+        if place not in self._forms:
+            cues = form_cues(self.target, self.target.forms[place], self.shared)
+            self._forms[place] = {cue: float(value) for cue, value in cues.items() if value}
+        return self._forms[place]
+
+    def new_sample(self, place: int, observed: Iterable[Observed] = ()) -> Sample:
+        """It starts from the odds of the form's shape, and from how far its documents' contexts can be trusted."""
+        form, cues = self.target.forms[place], dict(self.form_cues(place))
+        if is_proposed(form) and ("shape: a known name" in cues or "shape: an adjective" in cues):
+            # It keeps coming for its usual bearer's sake, and in the same contexts if that is the entity's town.
+            return Sample(form.name, weigh(cues), 0.0, False, observed)
+        if self.target.entity.person:
+            return Sample(form.name, weigh(cues), CLEAR, True, observed)
+        if "shape: part has its noun" not in cues or "shape: part drops only its owner" in cues:
+            # The sample itself shows whether such words stand alone as a name.
+            cues.pop("shape: an ordinary word", None)
+            cues.pop("shape: part has its noun", None)
+        return Sample(form.name, weigh(cues) + RECURRING, CLEAR, False, observed)
+
     def name_cues(self, place: int, standing: str, parsed: ParsedDocument) -> Cues:
         """What the form at a place says in a document of this length, wherever it stands."""
-        if place not in self._forms:
-            self._forms[place] = form_cues(self.target, self.target.forms[place], self.shared)
-        form, cues = self.target.forms[place], dict(self._forms[place])
-        if standing != UNPROVED:
-            cues[standing] = 1.0
-        if form.weak and standing != "usual":
+        if standing == USUAL:  # the stream has shown more than its shape could
+            return {USUAL: 1.0}
+        form = self.target.forms[place]
+        cues = dict(self.form_cues(place))
+        if standing == CONTESTED and not is_proposed(form):
+            cues = {}
+        if standing == CONTESTED:
+            cues[f"{CONTESTED} proposal" if is_proposed(form) else CONTESTED] = 1.0
+        if form.weak:
             running = min(max(math.log(len(parsed) / BRIEF), 0) / math.log(RUNNING / BRIEF), 1)
-            cues["unintroduced"] = cues[
-                "unintroduced, person" if self.target.entity.person else "unintroduced, other"
-            ] = running
+            cues["unintroduced, person" if self.target.entity.person else "unintroduced, other"] = running
         if is_proposed(form) and not self.target.entity.person and (rest := self.target.rest_of_name(form)):
             cues["rest of the name"] = len(rest & parsed.vocabulary) / len(rest)
+            cues["rest of the name, whole"] = rest <= parsed.vocabulary
         return cues
 
     def context_cues(self, mentions: list[Mention], parsed: ParsedDocument) -> Cues:

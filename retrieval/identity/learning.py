@@ -22,7 +22,7 @@ from ..candidates import Candidate, during, scan_names, scan_queries
 from ..documents import document_versions, revised_ids
 from ..entities.store import namesake_key, tracked_entities
 from ..mentions.spotter import Spotter
-from ..mentions.target import USUAL, Finding, Target
+from ..mentions.target import Finding, Target
 from .asking import form_queries
 from .corrections import read_corrections
 from .linker import Knowledge, Linked, Linker, Request, linked
@@ -58,7 +58,6 @@ class Learning:
         self._unsaved: set[Target] = set()
         self.changes = 0  # of standings
         self.changed: dict[str, int] = {}  # for each form, the number of its last change
-        self.usual: dict[str, int] = {}  # and of its last change to usual
         self.touched: dict[str, Knowledge] = {}  # by title, all that has been learned since it was last cleared
         self._open(SAMPLES.read(collection, [_EVERYONE, *titles]))
         self.look_back()
@@ -86,10 +85,16 @@ class Learning:
                 self.behind[target] = position
             if note.apart and self.everyone:
                 self._unsaved.add(target)
-            self._samples[target] = {name: Sample(name, observed) for name, observed in note.forms.items()}
+            self._samples[target] = {
+                name: self._new_sample(target, name, observed) for name, observed in note.forms.items()
+            }
 
     def _signature(self, target: Target) -> str:
         return key_id(VERSION, self.linker.signature(target))
+
+    def _new_sample(self, target: Target, name: str, observed: Iterable[Observed] = ()) -> Sample:
+        place = [form.name for form in target.forms].index(name)
+        return self.linker.bearers[target].new_sample(place, observed)
 
     def sample(self, target: Target, name: str) -> Sample | None:
         return self._samples[target].get(name)
@@ -99,24 +104,20 @@ class Learning:
         for title, name, each in observed:
             target = self._targets[title]
             samples = self._samples[target]
-            sample = samples.get(name) or samples.setdefault(name, Sample(name))
+            sample = samples.get(name) or samples.setdefault(name, self._new_sample(target, name))
             standings, full = list(sample.findings), dict(sample.ends)
             sample.add(each)
             self._unsaved.add(target)
             if sample.findings != standings:
                 self.changes += 1
                 self.changed[name] = self.changes
-                if any(finding.kind == USUAL for finding in sample.findings):
-                    self.usual[name] = self.changes
             if sample.findings != standings or sample.ends != full:
                 self._conclude(target)
                 self.touched[title] = Knowledge(target.findings, target.sampled)
 
     def is_outdated(self, read: Linked, changes: int) -> bool:
         """Whether a document that was linked after so many changes would now be linked differently."""
-        return any(self.changed.get(name, 0) > changes for name in read.weighed) or any(
-            self.usual.get(name, 0) > changes for name in read.settled
-        )
+        return any(self.changed.get(name, 0) > changes for name in read.weighed)
 
     def _conclude(self, target: Target) -> None:
         samples, shared = self._samples[target], self.linker.bearers[target].shared

@@ -15,8 +15,8 @@ from ..mentions.parsed_document import ParsedDocument
 from ..mentions.spotter import Spotter, Usage
 from ..mentions.target import EXAMPLES, Finding, Target, is_proposed
 from .bearer import Bearer
-from .linking import Link, Sighting
-from .samples import OTHER, UNNAMED, Observed
+from .linking import Link, Sighting, not_alone
+from .samples import Observed
 
 
 class Knowledge(NamedTuple):
@@ -47,7 +47,6 @@ class Linked:
     aside: int = 0  # pairs that have the words of a name, but not as the entity's name
     observed: list[tuple[str, str, Observed]] = field(default_factory=list)  # after a title and a form
     weighed: set[str] = field(default_factory=set)  # the forms whose standing was asked for
-    settled: set[str] = field(default_factory=set)  # those that would have been weighed, if they were usual
 
 
 class Request(NamedTuple):
@@ -114,10 +113,8 @@ class Linker:
         if not request.aside and _is_settled(target, usages):
             # Most surnames are another person's, and then cost next to nothing.
             for place in hungry:
-                if is_proposed(forms[place]) or usages[place].bearer:
-                    how = UNNAMED if is_proposed(forms[place]) else OTHER
-                    linked.observed.append((target.entity.title, forms[place].name, Observed(time, id, how, 0.0)))
-            linked.settled.update([forms[place].name for place in usages])
+                if how := not_alone(forms[place], usages[place]):
+                    linked.observed.append((target.entity.title, forms[place].name, Observed(time, id, how)))
             linked.aside += wanted and not all(is_proposed(forms[place]) for place in usages)
             return
         if not target.entity.terms:
@@ -158,8 +155,8 @@ def _is_open(usages: dict[int, Usage]) -> bool:
 def _is_settled(target: Target, usages: dict[int, Usage]) -> bool:
     """Whether the document itself says of each form that it is an ordinary word, or another person's name."""
     for place, usage in usages.items():
-        form = target.forms[place]
-        if usage.open and (not usage.bearer or usage.titled or not form.weak or target.may_be_usual(form)):
+        shortened = usage.bearer and target.entity.person and target.forms[place].weak and not usage.titled
+        if usage.open and not shortened:
             return False
         if usage.bearer and not usage.givens.isdisjoint(target.words):
             return False

@@ -4,18 +4,22 @@ import re
 from typing import NamedTuple
 
 from ...indexer.formats.times import HOUR
+from ...indexer.records import Variant
 from ...indexer.text.tokenizer import name_key
 from ..mentions.matcher import Mention
 from ..mentions.parsed_document import ParsedDocument
 from ..mentions.spotter import Usage, Use, own_uses
 from ..mentions.target import CONTESTED, DEFINED, UNPROVED, USUAL, Target, is_proposed
-from .bearer import DOUBTFUL, NAMESAKE, Bearer, Weighed, chance, weigh
+from .bearer import DOUBTFUL, NAMESAKE, RUNNING, Bearer, Weighed, weigh
+from .cues import set_apart
 from .profile import Profile
-from .samples import BOTH, FULL, OPEN, OTHER, UNNAMED, Observed
+from .samples import BOTH, CLEAR, FULL, LOWER, OPEN, OTHER, WITHIN, Observed, chance
 
 HOPELESS = -5.0  # log odds from which no context brings a short name back, so that none is worked out
 AGAINST = -1.0  # log odds from which the words beside a short name say that it is something else
-NEAR = 0.05  # a proposed form with less identity is not even listed as set aside
+PROVED = 0.5  # the identity that one document must give a proposed form, which the stream has not borne out
+WELL, BORNE_OUT = 1.5, 0.4  # or the log odds that its context must add, and the identity that it then gets
+NEAR = 0.1  # a proposed form with less identity is not even listed as set aside
 UNFITTING = "little in it fits what is known of the entity"
 _DEFINED = re.compile(r"(?:'s|’s)?(?:, | ?[(<\[]\"?)((?:[A-Z]\.?){2,7}|[A-Z][a-z]{2,5}(?=\)))(?=\"?[),>\]])")
 
@@ -45,6 +49,14 @@ class Claimant(NamedTuple):
     weighed: Weighed
     full: bool
     by_name: float  # the part of the odds that is the form's own
+    usual: bool
+
+
+def not_alone(form: Variant, usage: Usage) -> str:
+    """How a document has a form that it leaves nothing to judge of, if that is worth a place in the sample."""
+    if not is_proposed(form):
+        return OTHER if usage.bearer else ""
+    return LOWER if all(use.ruled_out for use in usage.uses) else WITHIN
 
 
 class Sighting:
@@ -57,7 +69,13 @@ class Sighting:
         self.short: dict[int, list[Use]] = {}
         for use, full in self.uses:
             if not use.ruled_out:
-                (self.full if full else self.short).setdefault(use.mention.name, []).append(use)
+                # A name of one word is no surer than a surname, where a person in the text bears it too.
+                sure = full and not (use.mention.after - use.mention.first == 1 and self._is_anothers(use.mention.name))
+                (self.full if sure else self.short).setdefault(use.mention.name, []).append(use)
+
+    def _is_anothers(self, place: int) -> bool:
+        bearer = self.usages[place].bearer
+        return bool(bearer) and not self.target.words.issuperset(name_key(bearer).split())
 
     def claimant(self, place: int, uses: list[Use], standing: str, full: bool) -> Claimant:
         # A surname after the given name counts as the title does.
@@ -65,18 +83,16 @@ class Sighting:
         whole = full and uses[0].mention.after - uses[0].mention.first > 1 and not self.bearer.shared
         weighed = self.bearer.best_use(uses, self.usages[place], self.parsed, whole)
         by_name = weigh(self.bearer.name_cues(own, standing, self.parsed))
-        return Claimant(by_name + weighed.odds, place, weighed, full, by_name)
+        return Claimant(by_name + weighed.odds, place, weighed, full, by_name, standing == USUAL)
 
     def open_uses(self, place: int, standing: str) -> list[Use]:
         """The uses of a short form that the document leaves to be judged."""
-        form, uses, bearer = self.target.forms[place], self.short.get(place, []), self.usages[place].bearer
-        if standing == USUAL:
-            return uses
-        if form.origin == DEFINED:
+        form, uses = self.target.forms[place], self.short.get(place, [])
+        if form.origin == DEFINED and standing != USUAL:
             return []
-        if bearer and not self.full and not self.target.words.issuperset(name_key(bearer).split()):
-            uses = [use for use in uses if use.name.title]  # the rest are short for that other name
-        if not is_proposed(form):
+        if not self.full and self._is_anothers(place) and (self.target.entity.person or standing != USUAL):
+            uses = set_apart(self.target, uses, self.parsed)  # the rest are short for that other name
+        if not is_proposed(form) or (form.adjective and standing == USUAL):
             return uses
         if standing == CONTESTED and self.parsed.vocabulary.isdisjoint(self.target.rest_of_name(form)):
             return []
@@ -87,7 +103,10 @@ class Sighting:
         target, hour = self.target, self.parsed.document.time // HOUR
         claimants, uses = list[Claimant](), list[Use]()
         for place, own in self.full.items():
-            standing = target.standing(target.forms[place], hour, hindsight) if not target.entity.person else UNPROVED
+            standing = target.standing(target.forms[0 if target.forms[place].weak else place], hour, hindsight)
+            # A name that nobody else is known to bear needs no help, and a person's is shared however usual it is.
+            if standing == USUAL and (target.entity.person or not self.bearer.shared):
+                standing = UNPROVED
             claimants.append(self.claimant(place, own, standing, True))
             uses += own
         unproved: dict[int, list[Use]] = {}
@@ -107,7 +126,7 @@ class Sighting:
                     uses += own
                 else:
                     unproved[place] = own
-        claimants.sort(key=lambda each: -each.odds)
+        claimants.sort(key=lambda each: (each.place in unproved, -each.odds))
         uses += unproved.get(claimants[0].place, []) if claimants else []
         return claimants, sorted(use.mention for use in uses)
 
@@ -123,22 +142,32 @@ class Sighting:
         if best.full and several and not (entity.person or bearer.shared or entity.rivals or bearer.examples):
             return Link(target, mentions, profile=bearer.profile)
         odds, fit, note = best.odds, 0.0, ""
-        if odds > HOPELESS or best.full:
+        if odds > HOPELESS or best.full or not entity.person:
             fit = weigh(bearer.context_cues(mentions, parsed))
             lost, note = bearer.against_rivals(mentions, parsed.span(*use.mention[:2]), parsed)
             gained, like = bearer.by_examples(mentions, best.by_name, parsed)
             odds, note = odds + fit - lost + gained, like or note
-        identity = chance(odds)
+        identity, form = chance(odds), target.forms[best.place]
+        proposed = is_proposed(form)
+        if proposed and not best.usual and identity < PROVED and self._is_borne_out(form, fit):
+            identity = BORNE_OUT
+        elif proposed and not best.usual and identity < PROVED:
+            note = f"“{parsed.span(*use.mention[:2])}” has not been shown to be a name of the entity"
+            return (
+                Link(target, mentions, min(identity, 0.2), note, aside=True) if identity > NEAR else self._ruled_out()
+            )
         if identity >= DOUBTFUL:
             return Link(target, mentions, identity, profile=bearer.profile)
         shared = f"others bear the name “{parsed.span(*use.mention[:2])}” too"
         note = note or bearer.objection(best.weighed, usage, parsed) or (UNFITTING if fit < -0.5 else shared)
-        proposed = is_proposed(target.forms[best.place])
-        if proposed and identity < NEAR:
-            return self._ruled_out()
         # Every other bearer of a surname would be a garbage hit.
         aside = identity < NAMESAKE and not best.full and (entity.person or proposed)
         return Link(target, mentions, identity, note, aside, bearer.profile)
+
+    def _is_borne_out(self, form: Variant, fit: float) -> bool:
+        """Whether an article has most other words of the name, and fits well: "Keldria" in a report on women's cricket."""
+        rest = self.target.rest_of_name(form)
+        return fit >= WELL and len(self.parsed) >= RUNNING / 3 and len(rest & self.parsed.vocabulary) > len(rest) / 2
 
     def _ruled_out(self) -> Link | None:
         uses = [use for use, _ in self.uses if not is_proposed(self.target.forms[use.mention.name])]
@@ -154,34 +183,32 @@ class Sighting:
         """What the document shows about one form. It must not depend on any standing, which rests on it."""
         (id, time), form, parsed = self.parsed.document[:2], self.target.forms[place], self.parsed
         if place in self.full and not form.weak:
-            support = self._chance(place, self.full[place], True)
-            alone = OPEN if self.bearer.shared or " " not in form.name else FULL
+            how = OPEN if self.bearer.shared or " " not in form.name else FULL
             detail = parsed.version if self.target.entity.person else self._acronym(self.full[place])
-            return Observed(time, id, alone, support, detail)
+            return Observed(time, id, how, self._evidence(place, self.full[place], True), detail)
         if uses := self.open_uses(place, UNPROVED):
             if not self.full:
-                return Observed(time, id, OPEN, self._chance(place, uses, False), parsed.version)
+                return Observed(time, id, OPEN, self._evidence(place, uses, False), parsed.version)
             fits = self.bearer.best_use(uses, self.usages[place], parsed).odds > AGAINST
-            return Observed(time, id, BOTH, self._of_full_name() if fits else 0.0)
+            return Observed(time, id, BOTH, self._of_full_name() if fits else -CLEAR)
         if not is_proposed(form) and self.full:
             return Observed(time, id, FULL, self._of_full_name())
-        if not is_proposed(form):
-            return Observed(time, id, OTHER, 0.0) if self.usages[place].bearer else None
         outside = any(use.mention.name == place for use, _ in self.uses)  # and not only within its own full name
-        return Observed(time, id, UNNAMED, 0.0) if outside else None
+        return Observed(time, id, how) if outside and (how := not_alone(form, self.usages[place])) else None
 
     def _of_full_name(self) -> float:
-        return max(self._chance(place, uses, True) for place, uses in self.full.items())
+        if not self.bearer.shared:
+            return CLEAR
+        return max(self._evidence(place, uses, True) for place, uses in self.full.items())
 
-    def _chance(self, place: int, uses: list[Use], full: bool) -> float:
-        mentions = [use.mention for use in uses]
-        if full and mentions[0].after - mentions[0].first > 1 and not self.bearer.shared:
-            return 1.0
-        odds = self.claimant(place, uses, UNPROVED, full).odds
-        if odds > HOPELESS:
-            odds += weigh(self.bearer.context_cues(mentions, self.parsed))
-            odds -= self.bearer.against_rivals(mentions, self.target.forms[place].name, self.parsed)[0]
-        return round(chance(odds), 2)
+    def _evidence(self, place: int, uses: list[Use], full: bool) -> float:
+        """The log odds that the words beside the uses and their context add."""
+        mentions, bearer, parsed = [use.mention for use in uses], self.bearer, self.parsed
+        if full and mentions[0].after - mentions[0].first > 1 and not bearer.shared:
+            return CLEAR
+        odds = bearer.best_use(uses, self.usages[place], parsed).odds + weigh(bearer.context_cues(mentions, parsed))
+        odds -= bearer.against_rivals(mentions, self.target.forms[place].name, parsed)[0]
+        return round(min(max(odds, -CLEAR), CLEAR), 1)
 
     def _acronym(self, uses: list[Use]) -> str:
         """The letters that follow the full name in brackets, if they come from it in order."""

@@ -13,11 +13,12 @@ from .vocabulary import (
     given_names,
     is_proper_adjective,
     is_title,
+    known_names,
     ordinary_words,
 )
 
 LONGEST = 4  # words that a name may reach to either side
-FUNCTION_WORDS = 60  # the commonest words, which belong to no name even with a capital
+FUNCTION_WORDS = 30  # the commonest words, which belong to no name even with a capital
 _INNER = PARTICLES - {"the", "and", "for", "on", "in"}
 _NICKNAME = str.maketrans(dict.fromkeys("\"“”‘'’()"))
 
@@ -55,6 +56,7 @@ def _name_around(parsed: ParsedDocument, first: int, after: int) -> Name:
         end = word + 1
     title = words[start - 1] if is_title(words[start - 1]) and _are_joined(parsed, start - 1) else ""
     given = any(_is_given_name(parsed, word) for word in range(start, first))
+    given = given or (start < first and _is_rare_given_name(parsed, first - 1))
     surname = end > after and words[first] in given_names() and is_unknown_word(words[end - 1])
     if end < len(words) and words[end] in GENERATIONS and parsed.gap(end - 1) in (" ", ", "):
         end += 1
@@ -116,6 +118,13 @@ def _is_given_name(parsed: ParsedDocument, place: int) -> bool:
     if len(word) == 1:  # an initial, or the O of O'Dorrell, but not the S of U.S.
         return gap[0] in ".'’" and parsed.gap(place - 1) != "."
     return word in given_names()
+
+
+def _is_rare_given_name(parsed: ParsedDocument, place: int) -> bool:
+    word = parsed.words[place]
+    if not is_unknown_word(word) or word in known_names() or word in _INNER or parsed.gap(place) != " ":
+        return False
+    return not parsed.span(place, place + 1).isupper() and not parsed.in_headline_case(place)
 
 
 def is_unknown_word(word: str) -> bool:

@@ -129,12 +129,12 @@ def _own_use(target: Target, place: int, use: Use, parsed: ParsedDocument) -> tu
         return Use(Mention(first, after, start, end, place), name, f"“{parsed.text[start:end]}” is {ruled_out}"), False
     if name.first < first and (given := _given_name(target, name, first, parsed)) is not None:
         first, start, full = given, parsed.offsets[0].item(given), True
-    if name.personal and after - first == 1:
-        if not target.words.issuperset(parsed.words[name.first : name.after]):
-            ruled_out = f"part of the name “{parsed.span(name.first, name.after)}”"
-    if name.after > after and (generation := parsed.words[name.after - 1]) in GENERATIONS:
-        if generation not in target.entity.roles and not GENERATIONS.isdisjoint(target.entity.roles):
-            ruled_out = f"part of the name “{parsed.span(name.first, name.after)}”"
+    own = parsed.words[name.first : name.after]
+    relative = own[-1] in GENERATIONS and own[-1] not in target.entity.roles
+    if (name.personal and after - first == 1 and not target.words.issuperset(own)) or (
+        relative and not GENERATIONS.isdisjoint(target.entity.roles)
+    ):
+        ruled_out = f"part of the name “{parsed.span(name.first, name.after)}”"
     return Use(Mention(first, after, start, end, place), name, ruled_out), full and not ruled_out
 
 

@@ -8,7 +8,7 @@ from ...indexer.records import Entity, Variant
 from ...indexer.text.titles import without_qualifier
 from ...indexer.text.tokenizer import name_key
 from ..entities.proposals import PROPOSED, proposals
-from ..entities.variants import active_variants, distinct, is_a_name
+from ..entities.variants import active_variants, bare_form, distinct, is_a_name
 from .matcher import Matcher
 from .vocabulary import FIELD, PARTICLES
 
@@ -39,7 +39,8 @@ class Target:
         own = [each for each in active_variants(entity, paper) if is_a_name(each, entity)]
         self.full_names = [each.name for each in own if not each.weak and not each.adjective]
         blocked = set(map(name_key, entity.blocked))
-        sources = [each.name for each in own if each.name in self.full_names and each.origin not in _LINKS]
+        full = (each.name for each in own if each.name in self.full_names and each.origin not in _LINKS)
+        sources = list(dict.fromkeys(bare_form(name, entity.kind) for name in full))
         proposed = () if paper else (each for each in proposals(entity, sources) if name_key(each.name) not in blocked)
         self.forms = distinct([*own, *proposed])
         self.findings: list[Finding] = []
@@ -73,14 +74,6 @@ class Target:
 
     def last_finding(self, name: str) -> Finding | None:
         return self._standings[name][-1] if name in self._standings else None
-
-    def may_be_usual(self, form: Variant) -> bool:
-        standings = self._standings.get(form.name, ())
-        return (
-            form.origin == "alias"
-            or form.name in self.taught
-            or any(each.kind in (USUAL, DEFINED) for each in standings)
-        )
 
     def standing(self, form: Variant, hour: int, hindsight: bool = True) -> str:
         if hindsight and form.name in self.taught:

@@ -79,7 +79,7 @@ CLASS_KIND = (
 
 
 def _listed(name: str) -> list[str]:
-    return files(__package__ or "").joinpath(f"{name}.txt").read_text("utf-8").split()
+    return files(__package__ or "").joinpath(f"{name}.txt").read_text("utf-8").splitlines()
 
 
 @cache
@@ -105,6 +105,12 @@ def given_names() -> frozenset[str]:
 def usual_given_names() -> frozenset[str]:
     """Those that most people have. The list is in order of frequency."""
     return frozenset(_listed("given-names")[:300])
+
+
+@cache
+def known_names() -> frozenset[str]:
+    """The names of places and other things that everybody knows, which mean those unless a text says otherwise."""
+    return frozenset(_listed("known-names"))
 
 
 def is_title(word: str) -> bool:
