@@ -109,7 +109,7 @@ def bare_form(name: str, kind: str) -> str:
 
 
 def _core(name: str, noun_class: str) -> str:
-    """Halden for Halden Platforms: a name without a last word that only describes it, if the rest names nothing else."""
+    """Halden for Halden Platforms: a name without its last, ordinary word, if the rest names nothing else."""
     core, _, last = name.rpartition(" ")
     key = name_key(core)
     elsewise = (

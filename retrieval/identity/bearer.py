@@ -12,7 +12,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from ...indexer.formats.times import HOUR
-from ...indexer.records import Topic
+from ...indexer.records import OTHER, PERSON, PLACE, Topic
 from ...indexer.text.tokenizer import name_key
 from ..entities.describe import describe
 from ..mentions.matcher import Mention
@@ -41,7 +41,8 @@ HALF_TRUST = 7  # garbage ratings, for them to count half: people also say garba
 def model() -> dict[str, float]:
     """The weight of each cue, in log odds."""
     weights = json.loads(files(__package__ or "").joinpath("identity.json").read_text())
-    return weights | {"form shared name": weights.get("form shared name", 0.0) + QUALIFIED}
+    shared = (f"form shared name, {kind}" for kind in (PERSON, PLACE, OTHER, "town"))
+    return weights | {cue: weights.get(cue, 0.0) + QUALIFIED for cue in shared}
 
 
 def weigh(cues: Cues) -> float:

@@ -162,7 +162,7 @@ def _ends_phrase(after: int, parsed: ParsedDocument) -> bool:
     """As in "born in Tesmark in 1950", and not in "in Tesmark's win" or "the Quill affair"."""
     gap = parsed.gap(after - 1)
     if gap != " ":
-        return gap[0] not in "'’-"
+        return gap[0] not in "'’-" and gap != "."  # nor in "Lantern.com"
     return common_words().get(parsed.words[after], PHRASE_ENDS) < PHRASE_ENDS or parsed.words[after].isdigit()
 
 

@@ -165,7 +165,7 @@ class Sighting:
         return Link(target, mentions, identity, note, aside, bearer.profile)
 
     def _is_borne_out(self, form: Variant, fit: float) -> bool:
-        """Whether an article has most other words of the name, and fits well: "Keldria" in a report on women's cricket."""
+        """Whether an article has most of the name's other words, and fits: "Keldria" in a report on women's cricket."""
         rest = self.target.rest_of_name(form)
         return fit >= WELL and len(self.parsed) >= RUNNING / 3 and len(rest & self.parsed.vocabulary) > len(rest) / 2
 
