@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...indexer.records import PLACE, Entity, Variant
-from ..mentions.vocabulary import HONORIFICS, PARTICLES, is_title, usual_given_names
+from ..mentions.vocabulary import HONORIFICS, PARTICLES, common_words, is_title, known_names, usual_given_names
 
 PART, INITIALS, ENDING = PROPOSED = "part", "initials", "ending"
 NAMES, WORDS = 3, 8  # only so many of an entity's names, of at most so many words, give proposals
@@ -15,7 +15,7 @@ _ENDINGS = ("", "s", "n", "an", "ian", "ese", "ish", "i")
 
 def proposals(entity: Entity, names: list[str]) -> Iterator[Variant]:
     """From the entity's full names, of which the first is its title."""
-    for name in names[:NAMES]:
+    for name in names[: 1 if entity.person else NAMES]:
         words = list(_WORD.finditer(name))
         if len(words) <= WORDS:
             written = [word[0] for word in words]
@@ -43,13 +43,20 @@ def _parts(name: str, words: list[re.Match[str]], person: bool) -> Iterator[str]
             part = name[opening.start() : last.end()].removesuffix("'s").removesuffix("’s")
             if last[0].lower() in PARTICLES or len(part.strip(".")) < 2 or is_title(part.lower()):
                 continue
-            # Too many bear such a given name, unless it is all that the person has.
-            if not (person and last is words[0] and part.lower() in usual_given_names() and " " in name):
+            if not person or _may_name_a_person(part, name):
                 yield part
     if len(words) > 2 and not person:
         yield f"{words[0][0]} {words[-1][0]}"
     if inverted := re.search(r"(\w+) (?:of|for) (?:the )?([A-Z]\w+(?: [A-Z]\w+)?)$", name):
         yield f"{inverted[2]} {inverted[1]}"
+
+
+def _may_name_a_person(part: str, name: str) -> bool:
+    """Not a word of a title such as "Grand Duchess of Keldria", nor a given name that too many have."""
+    key = part.lower()
+    if " " in part:
+        return not is_title(key.rpartition(" ")[2])
+    return key not in common_words() and key not in known_names() and (key not in usual_given_names() or "," in name)
 
 
 def _initials(words: list[str], person: bool) -> Iterator[str]:

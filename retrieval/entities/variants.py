@@ -80,7 +80,7 @@ def all_variants(
         ]
         if noun_class in ("company", "team") and (core := _core(bare, noun_class)):
             derived.append(Variant(core, 0.5, "short form", weak=True))
-    if kind == PLACE or not noun_class:
+    if kind == PLACE or not (noun_class or " " in name):
         derived += adjectives(name, text, demonym, frozenset(variant.name for variant in paper))
     sure = {_sense(variant.name): variant for variant in reversed(derived) if not variant.weak}
     short = {_sense(variant.name) for variant in derived if variant.origin in ("short form", "surname")}

@@ -22,7 +22,7 @@ from ..mentions.target import CONTESTED, EXAMPLES, USUAL, Finding, Target, is_pr
 from .cues import Cues, form_cues, note_on, use_cues
 from .examples import Example, Examples, example_bag
 from .profile import Profile, context_of
-from .samples import CLEAR, Observed, Sample
+from .samples import CLEAR, SURNAMES, Observed, Sample
 
 NAMESAKE = 0.25  # below this identity, a document is about another bearer of the name
 DOUBTFUL = 0.6
@@ -63,6 +63,7 @@ class Bearer:
         self.target, self.profile = target, Profile(target.entity)
         self.namesakes: list[Bearer] = []  # tracked entities of the same name
         self.examples: Examples | None = None
+        self._odds: dict[tuple[int, str, int], float] = {}
         self._forms: dict[int, Cues] = {}
 
     @property
@@ -107,12 +108,20 @@ class Bearer:
             # It keeps coming for its usual bearer's sake, and in the same contexts if that is the entity's town.
             return Sample(form.name, weigh(cues), 0.0, False, observed)
         if self.target.entity.person:
-            return Sample(form.name, weigh(cues), CLEAR, True, observed)
+            return Sample(form.name, weigh(cues), CLEAR, True, observed, SURNAMES if form.weak else None)
         if "shape: part has its noun" not in cues or "shape: part drops only its owner" in cues:
             # The sample itself shows whether such words stand alone as a name.
             cues.pop("shape: an ordinary word", None)
             cues.pop("shape: part has its noun", None)
         return Sample(form.name, weigh(cues) + RECURRING, CLEAR, False, observed)
+
+    def odds_of_name(self, place: int, standing: str, parsed: ParsedDocument) -> float:
+        if not self.target.entity.person:
+            return weigh(self.name_cues(place, standing, parsed))
+        key = place, standing, min(len(parsed), RUNNING)  # all that a person's depend on
+        if key not in self._odds:
+            self._odds[key] = weigh(self.name_cues(place, standing, parsed))
+        return self._odds[key]
 
     def name_cues(self, place: int, standing: str, parsed: ParsedDocument) -> Cues:
         """What the form at a place says in a document of this length, wherever it stands."""

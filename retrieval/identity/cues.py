@@ -112,7 +112,7 @@ def use_cues(target: Target, use: Use, usage: Usage, parsed: ParsedDocument) -> 
         cues.append("capital of the sentence")
         if parsed.gap(first) == "-" and not parsed.capitals[after]:
             cues.append("opens a compound")
-        if usage.lower:
+        if f" {parsed.words[first]}" in parsed.text:
             cues.append("ordinary elsewhere")
     if usage.bearer and after - first == 1 and not target.words.issuperset(name_key(usage.bearer).split()):
         cues.append("another bearer")

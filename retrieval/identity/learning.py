@@ -105,12 +105,12 @@ class Learning:
             target = self._targets[title]
             samples = self._samples[target]
             sample = samples.get(name) or samples.setdefault(name, self._new_sample(target, name))
-            standings, full = list(sample.findings), dict(sample.ends)
+            standings, full = sample.findings.copy(), sample.ends.copy()
             sample.add(each)
             self._unsaved.add(target)
             if sample.findings != standings:
                 self.changes += 1
-                self.changed[name] = self.changes
+                self.changed[f"{title}|{name}"] = self.changes
             if sample.findings != standings or sample.ends != full:
                 self._conclude(target)
                 self.touched[title] = Knowledge(target.findings, target.sampled)

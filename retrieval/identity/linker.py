@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...indexer._util import batched
+from ...indexer.formats.times import HOUR
 from ...indexer.records import Entity
 from ...indexer.store.collection import Collection, key_id
 from ..candidates import Candidate
@@ -15,7 +16,7 @@ from ..mentions.parsed_document import ParsedDocument
 from ..mentions.spotter import Spotter, Usage
 from ..mentions.target import EXAMPLES, Finding, Target, is_proposed
 from .bearer import Bearer
-from .linking import Link, Sighting, not_alone
+from .linking import Link, Sighting, is_hopeless, not_alone
 from .samples import Observed
 
 
@@ -46,7 +47,7 @@ class Linked:
     links: list[Link] = field(default_factory=list)  # in order of title
     aside: int = 0  # pairs that have the words of a name, but not as the entity's name
     observed: list[tuple[str, str, Observed]] = field(default_factory=list)  # after a title and a form
-    weighed: set[str] = field(default_factory=set)  # the forms whose standing was asked for
+    weighed: set[str] = field(default_factory=set)  # each "title|form" whose standing was asked for
 
 
 class Request(NamedTuple):
@@ -94,7 +95,7 @@ class Linker:
 
     def read(self, documents: Sequence[ParsedDocument], request: Request = EVERYTHING) -> Iterator[Linked]:
         """A document is judged only when it is asked for, so the caller can learn from the one before it."""
-        spotted = [self.spotter.spot(parsed) for parsed in documents]
+        spotted = [self.spotter.spot(parsed, request.aside) for parsed in documents]
         self._prepare({target for found in spotted for target, usages in found.items() if _is_open(usages)})
         for parsed, found in zip(documents, spotted, strict=True):
             linked = Linked()
@@ -109,13 +110,13 @@ class Linker:
     ) -> None:
         id, time = parsed.document[:2]
         wanted, forms = request.targets is None or target in request.targets, target.forms
-        hungry = [place for place in usages if target.takes(place, time)] if target in request.observing else []
-        if not request.aside and _is_settled(target, usages):
-            # Most surnames are another person's, and then cost next to nothing.
+        hungry = [place for place in usages if target.takes(place, time)] if target in request.observing else ()
+        # Most surnames are another person's, or have long been, and then cost next to nothing.
+        if not request.aside and self._is_settled(target, usages, parsed, request, bool(hungry), linked):
             for place in hungry:
-                if how := not_alone(forms[place], usages[place]):
+                if how := not_alone(target, forms[place], usages[place]):
                     linked.observed.append((target.entity.title, forms[place].name, Observed(time, id, how)))
-            linked.aside += wanted and not all(is_proposed(forms[place]) for place in usages)
+            linked.aside += wanted and not (len(usages) == 1 and is_proposed(forms[next(iter(usages))]))
             return
         if not target.entity.terms:
             self._prepare([target])
@@ -124,11 +125,33 @@ class Linker:
             if observed := sighting.observe(place):
                 linked.observed.append((target.entity.title, forms[place].name, observed))
         if wanted:
-            linked.weighed.update([forms[place].name for place in (*sighting.full, *sighting.short)])
             link = sighting.link(request.hindsight)
+            linked.weighed.update([f"{target.entity.title}|{name}" for name in sighting.weighed])
             linked.aside += bool(link and link.aside)
             if link and (request.aside or not link.aside):
                 linked.links.append(link)
+
+    def _is_settled(
+        self,
+        target: Target,
+        usages: dict[int, Usage],
+        parsed: ParsedDocument,
+        request: Request,
+        hungry: bool,
+        linked: Linked,
+    ) -> bool:
+        """Whether each form is an ordinary word, another person's name, or hopeless and not to be observed."""
+        for place, usage in usages.items():
+            if usage.givens and not usage.givens.isdisjoint(target.words):
+                return False
+            form = target.forms[place]
+            if not usage.open or (usage.bearer and form.weak and not usage.titled and target.entity.person):
+                continue
+            standing = target.standing(form, parsed.document.time // HOUR, request.hindsight)
+            if hungry or not is_hopeless(self.bearers[target], place, usage, standing, parsed):
+                return False
+            linked.weighed.add(f"{target.entity.title}|{form.name}")
+        return True
 
     def _prepare(self, targets: Iterable[Target]) -> None:
         """An entity's terms and examples are read when a document first names it."""
@@ -150,17 +173,6 @@ class Linker:
 
 def _is_open(usages: dict[int, Usage]) -> bool:
     return any(usage.open for usage in usages.values())
-
-
-def _is_settled(target: Target, usages: dict[int, Usage]) -> bool:
-    """Whether the document itself says of each form that it is an ordinary word, or another person's name."""
-    for place, usage in usages.items():
-        shortened = usage.bearer and target.entity.person and target.forms[place].weak and not usage.titled
-        if usage.open and not shortened:
-            return False
-        if usage.bearer and not usage.givens.isdisjoint(target.words):
-            return False
-    return True
 
 
 class ExactLinker(Linker):

@@ -15,7 +15,7 @@ from .cues import set_apart
 from .profile import Profile
 from .samples import BOTH, CLEAR, FULL, LOWER, OPEN, OTHER, WITHIN, Observed, chance
 
-HOPELESS = -5.0  # log odds from which no context brings a short name back, so that none is worked out
+HOPELESS = -3.0  # log odds
 AGAINST = -1.0  # log odds from which the words beside a short name say that it is something else
 PROVED = 0.5  # the identity that one document must give a proposed form, which the stream has not borne out
 WELL, BORNE_OUT = 1.5, 0.4  # or the log odds that its context must add, and the identity that it then gets
@@ -52,11 +52,18 @@ class Claimant(NamedTuple):
     usual: bool
 
 
-def not_alone(form: Variant, usage: Usage) -> str:
+def not_alone(target: Target, form: Variant, usage: Usage) -> str:
     """How a document has a form that it leaves nothing to judge of, if that is worth a place in the sample."""
-    if not is_proposed(form):
+    if target.entity.person or not is_proposed(form):
         return OTHER if usage.bearer else ""
     return LOWER if all(use.ruled_out for use in usage.uses) else WITHIN
+
+
+def is_hopeless(bearer: Bearer, place: int, usage: Usage, standing: str, parsed: ParsedDocument) -> bool:
+    """Whether no context could bring a person's short name back, so that none need be worked out."""
+    if not bearer.target.entity.person or not bearer.target.forms[place].weak or usage.titled:
+        return False
+    return bearer.odds_of_name(place, standing, parsed) <= HOPELESS
 
 
 class Sighting:
@@ -67,6 +74,7 @@ class Sighting:
         self.uses = own_uses(self.target, usages, parsed)
         self.full: dict[int, list[Use]] = {}  # by the form's place
         self.short: dict[int, list[Use]] = {}
+        self.weighed: list[str] = []  # the forms whose standing has made a difference
         for use, full in self.uses:
             if not use.ruled_out:
                 # A name of one word is no surer than a surname, where a person in the text bears it too.
@@ -82,7 +90,7 @@ class Sighting:
         own = 0 if full and self.target.forms[place].weak else place
         whole = full and uses[0].mention.after - uses[0].mention.first > 1 and not self.bearer.shared
         weighed = self.bearer.best_use(uses, self.usages[place], self.parsed, whole)
-        by_name = weigh(self.bearer.name_cues(own, standing, self.parsed))
+        by_name = self.bearer.odds_of_name(own, standing, self.parsed)
         return Claimant(by_name + weighed.odds, place, weighed, full, by_name, standing == USUAL)
 
     def open_uses(self, place: int, standing: str) -> list[Use]:
@@ -103,7 +111,9 @@ class Sighting:
         target, hour = self.target, self.parsed.document.time // HOUR
         claimants, uses = list[Claimant](), list[Use]()
         for place, own in self.full.items():
-            standing = target.standing(target.forms[0 if target.forms[place].weak else place], hour, hindsight)
+            form = target.forms[0 if target.forms[place].weak else place]
+            standing = target.standing(form, hour, hindsight)
+            self.weighed.append(form.name)
             # A name that nobody else is known to bear needs no help, and a person's is shared however usual it is.
             if standing == USUAL and (target.entity.person or not self.bearer.shared):
                 standing = UNPROVED
@@ -112,12 +122,13 @@ class Sighting:
         unproved: dict[int, list[Use]] = {}
         for place, own in self.short.items():
             form = target.forms[place]
-            standing = target.standing(form, hour, hindsight)
             if self.full and not is_proposed(form):  # the full name has settled it
                 uses += own
-            if own := self.open_uses(place, standing):
-                if self.full and target.entity.person and not is_proposed(form):
+                if target.entity.person:
                     continue
+            standing = target.standing(form, hour, hindsight)
+            self.weighed.append(form.name)
+            if own := self.open_uses(place, standing):
                 claimant = self.claimant(place, own, standing, False)
                 claimants.append(claimant)
                 if not is_proposed(form):
@@ -142,13 +153,21 @@ class Sighting:
         if best.full and several and not (entity.person or bearer.shared or entity.rivals or bearer.examples):
             return Link(target, mentions, profile=bearer.profile)
         odds, fit, note = best.odds, 0.0, ""
-        if odds > HOPELESS or best.full or not entity.person:
+        if best.full or best.by_name > HOPELESS or usage.titled or not entity.person:
             fit = weigh(bearer.context_cues(mentions, parsed))
             lost, note = bearer.against_rivals(mentions, parsed.span(*use.mention[:2]), parsed)
             gained, like = bearer.by_examples(mentions, best.by_name, parsed)
             odds, note = odds + fit - lost + gained, like or note
         identity, form = chance(odds), target.forms[best.place]
         proposed = is_proposed(form)
+        if (
+            entity.person
+            and not (best.full or best.usual or proposed)
+            and len(parsed) >= RUNNING / 3
+            and identity < PROVED
+        ):
+            note = note or f"“{parsed.span(*use.mention[:2])}” alone, in an article that never gives the full name"
+            return Link(target, mentions, min(identity, 0.2), note, aside=True)
         if proposed and not best.usual and identity < PROVED and self._is_borne_out(form, fit):
             identity = BORNE_OUT
         elif proposed and not best.usual and identity < PROVED:
@@ -194,7 +213,9 @@ class Sighting:
         if not is_proposed(form) and self.full:
             return Observed(time, id, FULL, self._of_full_name())
         outside = any(use.mention.name == place for use, _ in self.uses)  # and not only within its own full name
-        return Observed(time, id, how) if outside and (how := not_alone(form, self.usages[place])) else None
+        return (
+            Observed(time, id, how) if outside and (how := not_alone(self.target, form, self.usages[place])) else None
+        )
 
     def _of_full_name(self) -> float:
         if not self.bearer.shared:

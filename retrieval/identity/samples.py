@@ -13,7 +13,7 @@ from ...indexer.formats.times import HOUR
 from ...indexer.text.tokenizer import name_key
 from ..mentions.target import CONTESTED, DEFINED, UNPROVED, USUAL, Finding, Target, year_of
 
-PER_YEAR = 60
+PER_YEAR, SURNAMES = 60, 15  # documents; fewer for a person's short name, whose bearer they mostly state
 MOST_EXAMPLES = 300
 FITTED = -0.2  # the evidence from which a document is taken for an example of the entity
 # How a document has a form: alone, with the full name or without; only within the full name; within another
@@ -44,9 +44,18 @@ def chance(odds: float) -> float:
 class Sample:
     """One form's documents in order, and its changes of standing."""
 
-    def __init__(self, name: str, odds: float, most: float, personal: bool, observed: Iterable[Observed] = ()) -> None:
+    def __init__(
+        self,
+        name: str,
+        odds: float,
+        most: float,
+        personal: bool,
+        observed: Iterable[Observed] = (),
+        size: int | None = None,
+    ) -> None:
         """`odds` are the form's by its shape, before any document. A context adds `most` to them at best."""
         self.name, self._odds, self._most, self._personal = name, odds, most, personal
+        self._size = min(size or PER_YEAR, PER_YEAR)
         self._take(observed)
 
     def _take(self, observed: Iterable[Observed]) -> None:
@@ -54,6 +63,7 @@ class Sample:
         self.findings: list[Finding] = []
         self.ends: dict[int, int] = {}  # the last time of each year that is full
         self._weight, self._own = PRIOR_DOCUMENTS, PRIOR_DOCUMENTS * chance(self._odds)
+        self._evidence = 0.0
         self.alone = self._year = self._in_year = 0
         for each in observed:
             self._append(each)
@@ -79,7 +89,7 @@ class Sample:
         if (year := year_of(observed.time)) in self.ends:
             return
         self._year, self._in_year = year, self._in_year + 1 if year == self._year else 1
-        if self._in_year == PER_YEAR:
+        if self._in_year == self._size:
             self.ends[year] = observed.time
         self.observed.append(observed)
         weight = _WEIGHTS.get(observed.how, 1.0)
@@ -88,10 +98,13 @@ class Sample:
             odds = math.log((self._own + 0.1) / (self._weight - self._own + 0.1)) if self._personal else self._odds
             self._own += chance(odds + min(observed.evidence, self._most if observed.how == OPEN else CLEAR))
         self._weight += weight
+        self._evidence += -CLEAR if observed.how == OTHER else observed.evidence
         self.alone += observed.how in (BOTH, OPEN)
         before = self.findings[-1].kind if self.findings else UNPROVED
         share = self.share
-        if self.alone >= LEAST_ALONE and share >= (USUAL_UNTIL if before == USUAL else USUAL_FROM):
+        # A surname is likely by its shape alone, so the documents must not be against it.
+        borne_out = self.alone >= LEAST_ALONE and (self._evidence >= 0 or not self._personal)
+        if borne_out and share >= (USUAL_UNTIL if before == USUAL else USUAL_FROM):
             standing = USUAL
         elif share < (CONTESTED_UNTIL if before == CONTESTED else CONTESTED_FROM):
             standing = CONTESTED

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ...indexer.text.tokenizer import IGNORABLE, PLAIN_NAME, Words, joined_readings, name_key, table_places, word_hashes
 
-_TABLE_BITS = 16
+_TABLE_BITS = 20
 _ACRONYM = re.compile(r"(?<![\w.&])[A-Z]{2,4}(?![\w&])")
 _INITIALS = re.compile(r"(?<!\w)(?:[A-Z](?:(?:\.\s?|\s)[A-Z](?!\w))+|[a-z](?:\.\s?[a-z](?!\w))+)\.?")
 _NEXT_INITIAL = re.compile(r"\.[A-Za-z](?!\w)")
@@ -132,51 +132,60 @@ def spellings(name: str) -> tuple[Spelling, ...]:
 
 
 class Matcher:
-    """Finds many names at once, by a trie over their words."""
+    """Finds many names at once, by a trie over their words.
 
-    def __init__(self, names: Iterable[str]) -> None:
+    `capitals` are the numbers of the names that `find` may pass over where they are in lower case.
+    """
+
+    def __init__(self, names: Iterable[str], capitals: Container[int] = ()) -> None:
         self._trie: dict[Any, Any] = {}
+        self._any_case: set[str] = set()  # opening words
         for number, name in enumerate(names):
             for spelling in spellings(name):
+                if number not in capitals:
+                    self._any_case.add(spelling.words[0])
                 node = self._trie
                 for word in spelling.words:
                     node = node.setdefault(word, {})
                 node.setdefault(None, []).append((number, spelling))
 
     @cached_property
-    def _openers(self) -> NDArray[np.bool_]:
-        table = np.zeros(1 << _TABLE_BITS, dtype=bool)
-        table[table_places(word_hashes(list(self._trie)), _TABLE_BITS)] = True
+    def _openers(self) -> NDArray[np.uint8]:
+        """By a word's hash: 2 if it may open a name, and 1 if only with a capital."""
+        table = np.zeros(1 << _TABLE_BITS, np.uint8)
+        for value, words in enumerate((self._trie, self._any_case), 1):
+            table[table_places(word_hashes(list(words)), _TABLE_BITS)] = value
         return table
 
-    def _firsts(self, text: Words) -> list[int]:
+    def _firsts(self, text: Words, any_case: bool) -> list[int]:
         """The words that may open a name: for one opening word by looking for it, for more by their hashes."""
         if len(self._trie) != 1:
-            return self._openers.take(table_places(text.hashes, _TABLE_BITS)).nonzero()[0].tolist()
+            opening = self._openers.take(table_places(text.hashes, _TABLE_BITS))
+            return (opening if any_case else opening + text.capitalised > 1).nonzero()[0].tolist()
         (opener,), places = self._trie, [-1]
         with suppress(ValueError):
             while True:
                 places.append(text.words.index(opener, places[-1] + 1))
         return places[1:]
 
-    def find(self, text: Words) -> list[Mention]:
+    def find(self, text: Words, any_case: bool = True) -> list[Mention]:
         """Every mention of every name, in order. They may overlap."""
-        found = self._find(text)
+        found = self._find(text, any_case)
         if not text.other_readings:
             return found
         # A mention in another reading counts if it is made of whole words, so that no name ends at a soft hyphen.
         starts, ends = text.offsets
         for reading in text.other_readings:
-            for mention in self._find(reading):
+            for mention in self._find(reading, any_case):
                 end = reading.offsets[1].item(mention.after - 1)
                 first, last = int(starts.searchsorted(mention.start)), int(ends.searchsorted(end))
                 if first <= last < len(text) and (starts[first], ends[last]) == (mention.start, end):
                     found.append(mention._replace(first=first, after=last + 1))
         return sorted(set(found))
 
-    def _find(self, text: Words) -> list[Mention]:
+    def _find(self, text: Words, any_case: bool) -> list[Mention]:
         words, found = text.words, []
-        for first in self._firsts(text):
+        for first in self._firsts(text, any_case):
             node, after = self._trie.get(words[first]), first + 1
             while node:
                 if None in node:

@@ -1,5 +1,6 @@
 """Looking a document's names up: which tracked entities each may stand for, and which the document itself rules out."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from .parsed_document import ParsedDocument
 from .target import Target
 from .vocabulary import CALENDAR, GENERATIONS, ordinary_words
 
+_ONE_WORD = re.compile("[A-Z][a-z]+")
 _BEFORE_DATES = frozenset("in on since until till by from last next this early late mid of".split())
 
 
@@ -33,7 +35,6 @@ class Usage(NamedTuple):
     bearer: str = ""  # that longer name, for which the form may then be short
     givens: frozenset[str] = frozenset()  # the other words of all such names
     titled: bool = False  # whether an open use has a title before it
-    lower: bool = False  # whether it is an ordinary word somewhere
 
 
 class Spotter:
@@ -43,11 +44,13 @@ class Spotter:
             for place, form in enumerate(target.forms):
                 owners[form.name].append((target, place))
         self.names, self._owners = list(owners), list(owners.values())
-        self._matcher = Matcher(self.names)
+        # In lower case, a person's name of one word is no mention, and teaches nothing.
+        personal = {number for number, own in enumerate(self._owners) if all(each.entity.person for each, _ in own)}
+        self._matcher = Matcher(self.names, {number for number in personal if _ONE_WORD.fullmatch(self.names[number])})
 
-    def _by_name(self, parsed: ParsedDocument) -> dict[int, list[Mention]]:
+    def _by_name(self, parsed: ParsedDocument, any_case: bool = True) -> dict[int, list[Mention]]:
         found: dict[int, list[Mention]] = defaultdict(list)
-        for mention in self._matcher.find(parsed):
+        for mention in self._matcher.find(parsed, any_case):
             found[mention.name].append(mention)
         return found
 
@@ -59,10 +62,10 @@ class Spotter:
                 found[target] += (mention._replace(name=place) for mention in mentions)
         return {target: longest(mentions) for target, mentions in found.items()}
 
-    def spot(self, parsed: ParsedDocument) -> dict[Target, dict[int, Usage]]:
+    def spot(self, parsed: ParsedDocument, any_case: bool = True) -> dict[Target, dict[int, Usage]]:
         """For each target, the usage of its forms by their places. A form is read once for all its bearers."""
         found: dict[Target, dict[int, Usage]] = defaultdict(dict)
-        for name, mentions in self._by_name(parsed).items():
+        for name, mentions in self._by_name(parsed, any_case or not parsed.has_case).items():
             usage = _usage(self.names[name], mentions, parsed)
             for target, place in self._owners[name]:
                 found[target][place] = usage
@@ -71,12 +74,11 @@ class Spotter:
 
 def _usage(form: str, mentions: list[Mention], parsed: ParsedDocument) -> Usage:
     uses, givens, bearer = list[Use](), list[str](), ""
-    is_open = titled = lower = False
+    is_open = titled = False
     for mention in mentions:
         first, after = mention[:2]
         if not parsed.capitals[first] and _is_ordinary(form, mention, parsed):
             uses.append(Use(mention, Name(first, after), "in lower case"))
-            lower = True
         elif after - first == 1 and parsed.words[first] in CALENDAR and _is_date(first, parsed):
             uses.append(Use(mention, Name(first, after), "a date"))
         else:
@@ -86,7 +88,7 @@ def _usage(form: str, mentions: list[Mention], parsed: ParsedDocument) -> Usage:
                 givens += parsed.words[name.first : first] + parsed.words[after : name.after]
             else:
                 is_open, titled = True, titled or bool(name.title)
-    return Usage(uses, is_open, bearer, frozenset(givens), titled, lower)
+    return Usage(uses, is_open, bearer, frozenset(givens), titled)
 
 
 def _is_ordinary(form: str, mention: Mention, parsed: ParsedDocument) -> bool:

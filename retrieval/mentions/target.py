@@ -49,6 +49,7 @@ class Target:
         self.taught: frozenset[str] = frozenset()  # the forms that count as usual at any hour, by hindsight
         self.sampled: dict[tuple[str, int], int] = {}  # for each form and year whose sample is full, its last time
         self._standings: dict[str, list[Finding]] = {}
+        self._rests: dict[str, frozenset[str]] = {}
 
     def learn(self, findings: list[Finding]) -> None:
         """Take the findings, in which each form's are in order of time."""
@@ -92,6 +93,11 @@ class Target:
 
     def rest_of_name(self, form: Variant) -> frozenset[str]:
         """The words of its first full names that a form leaves out."""
+        if form.name not in self._rests:
+            self._rests[form.name] = self._rest_of_name(form)
+        return self._rests[form.name]
+
+    def _rest_of_name(self, form: Variant) -> frozenset[str]:
         own = name_key(form.name).split()
         words = (word for name in self.full_names[:2] for word in name_key(name).split())
         return (

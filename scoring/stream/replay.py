@@ -31,7 +31,7 @@ from .hits import ScoredHit
 from .methods import Method, Model, Pair, model_name
 from .pairs import Job, described, judged, score_batch
 
-START_AFTER = 3000  # so many candidates take about as long as the start of the workers
+START_AFTER = 1000  # so many candidates take about as long as the start of the workers
 SHARE = 500  # candidates that a worker takes at once
 _ASIDE = "has the words of a name, but not as this entity's name"
 
