@@ -19,7 +19,7 @@ from ...indexer.sources.subscriptions import waiting_teasers
 from ...indexer.store.collection import Collection
 from ...retrieval.candidates import IN_TIME_ORDER, during
 from ...retrieval.entities.store import edit_stamp, tracked_entities
-from ...retrieval.identity.learning import open_linker
+from ...retrieval.identity.learning import Learning
 from ...retrieval.mentions.matcher import Matcher
 from ...retrieval.mentions.parsed_document import ParsedDocument
 from ..updates.decisions import DECISIONS
@@ -52,7 +52,8 @@ def prune_stream(collection: Collection, before: When, *, delete: bool = False) 
     with collection.writing("index prune" if delete else ""):
         stamp, position = edit_stamp(collection), current_position(collection)
         collection.refresh()
-        names, held = Matcher(_names(collection)), _held(collection)
+        followed, sampled = _names_and_samples(collection)
+        names, held = Matcher(sorted(followed)), sampled | _held(collection)
         old = all_of(*during(None, end))
         settled = all_of(old, none_of(position.later()))  # what is being loaded or revised meanwhile stays
         body = {"query": settled, "sort": IN_TIME_ORDER, "_source": {"excludes": ["vector", "folded"]}}
@@ -72,11 +73,17 @@ def prune_stream(collection: Collection, before: When, *, delete: bool = False) 
     return report
 
 
-def _names(collection: Collection) -> list[str]:
-    """Every name of a tracked entity: those of any method, blocked ones, and those that the stream has taught."""
-    entities = tracked_entities(collection, profiles=False)
-    targets = open_linker(collection, entities, everyone=True).targets
-    return sorted({variant.name for target in targets for variant in (*target.variants, *target.entity.variants)})
+def _names_and_samples(collection: Collection) -> tuple[set[str], set[str]]:
+    """Every name of a tracked entity, also a blocked, learned or likely one; and the ids of the sampled documents."""
+    learning = Learning(collection, tracked_entities(collection, profiles=False), everyone=True)
+    learning.catch_up()
+    names, ids = set[str](), set[str]()
+    for target in learning.linker.targets:
+        samples = [sample for form in target.forms if (sample := learning.sample(target, form.name))]
+        names.update(variant.name for variant in (*target.variants, *target.entity.variants))
+        names.update(sample.name for sample in samples if sample.likely)
+        ids.update(each.id for sample in samples for each in sample.observed)
+    return names, ids
 
 
 def _held(collection: Collection) -> set[str]:

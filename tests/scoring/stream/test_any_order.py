@@ -12,7 +12,7 @@ from byname.indexer.formats.times import DAY
 from byname.indexer.loading.stream import index_stream
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.entities.store import remove_entities
-from byname.retrieval.identity import sample
+from byname.retrieval.identity import samples
 from byname.scoring.stream import judge_hit, read_hits, run_stream, watch_stream
 
 START = 1331000000
@@ -24,13 +24,19 @@ TEXTS = [
     "The ORCB raised its buffer stock of beans, and Mara Quill objected.",
     "Quill sailed on the ferry Halden.",
     "The editor Oskar Quill has left Lantern House.",
+    "The Orvane Cocoa Board met on Monday. Growers said that Orvane pays too little, and the OCB agreed.",
+    "Growers said that Orvane pays late.",
+    "The ferry called at Port Orvane Harbour, where the editor Oskar Quill came aboard.",
+    "Mara Quill wrote a novel. Critics say that Quill is at her best.",
+    "The OCB raised its price.",
     "This story has been withdrawn.",
 ]
-texts, days, entities = st.sampled_from(TEXTS), st.sampled_from([0, 1, 2, 4, 5, 40]), st.sampled_from(ENTITIES)
+texts, days, entities = st.sampled_from(TEXTS), st.sampled_from([0, 1, 2, 4, 5, 40, 400]), st.sampled_from(ENTITIES)
+copies = st.sampled_from([1, 3, 9])  # three teach a name, and nine contest one
 
 
 def test_any_order_gives_the_hits_of_one_run_and_announces_each_once(new_collection, tmp_path_factory, monkeypatch):
-    monkeypatch.setattr(sample, "PER_YEAR", 3)  # so that samples fill, and documents leave them
+    monkeypatch.setattr(samples, "PER_YEAR", 10)  # so that samples fill, and documents leave them
 
     class Steps(RuleBasedStateMachine):
         @initialize()
@@ -46,9 +52,9 @@ def test_any_order_gives_the_hits_of_one_run_and_announces_each_once(new_collect
                 if rows:
                     (self.folder / f"{half}.jsonl").write_text("".join(rows))
 
-        @rule(new=st.lists(st.tuples(texts, days), min_size=1, max_size=3))
+        @rule(new=st.lists(st.tuples(texts, days, copies), min_size=1, max_size=3))
         def publish(self, new):
-            for text, day in new:
+            for text, day in [(text, day) for text, day, count in new for _ in range(count)]:
                 number = len(self.stories)
                 url = f"https://example.org/story/{number}"
                 self.stories.append({"id": f"s{number}", "url": url, "time": START + day * DAY + number, "body": text})

@@ -12,7 +12,6 @@ from byname.indexer.settings import Part
 from byname.retrieval.documents import document_times
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.entities.store import edit_entity
-from byname.retrieval.identity.linker import Linker
 from byname.retrieval.searching import search
 from byname.scoring.reading.dossiers import dossier
 from byname.scoring.stream import judge_hit, read_hits, replay
@@ -158,10 +157,9 @@ def test_worker_processes_give_the_hits_of_one_process(collection, sample, docum
     assert run_stream(collection) == alone and list(read_hits(collection)) == expected and len(shared) > 2
 
 
-def test_profiles_that_are_condensed_give_the_same_hits(collection, sample, documents, monkeypatch):
+def test_scoring_reads_only_the_profiles_that_were_stored_with_the_entities(collection, sample, documents, monkeypatch):
     run_stream(filled(collection, sample, documents))
     expected = list(read_hits(collection))
-    monkeypatch.setattr(Linker, "pages_kept", 0)
     monkeypatch.setattr("byname.retrieval.identity.profile.OPENING", 40)
     run_stream(collection)
     assert list(read_hits(collection)) == expected

@@ -45,7 +45,7 @@ def test_the_papers_features_on_a_case_small_enough_to_count(collection, tmp_pat
         Document("other", NOON - DAY, "Rain"), Document("morning", NOON - HOUR, "", "Ada Vane"),
         Document("same hour", NOON + 1, "Ada Vane"), Document("this", NOON + 60, "On Ada Vane", body),
     ])  # fmt: skip
-    (pair,) = Replay(collection, method_named("paper-forest"), entities).pairs(NOON + 60)
+    *_, pair = Replay(collection, method_named("paper-forest"), entities).pairs()
     features = dict(zip(PAPER_FEATURES, pair.features, strict=True))
     assert [features.pop(tenth) for tenth in TENTHS] == [1, 0, 0, 0, 0, 0, 0, 0, 1, 0]
     assert features == pytest.approx({
