@@ -1,4 +1,4 @@
-"""A first `stream watch --once` over real articles with many persons tracked, beside bulk loading and the percolator."""
+"""A first `stream watch --once` of real articles for many persons, beside bulk loading and the percolator."""
 
 import re
 from collections.abc import Iterator

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from ...indexer._util import batched
 from ...indexer.engine.bulk import Bulk
@@ -205,15 +206,25 @@ def edit_entity(
 
     `aliases` and `blocked` undo each other, as do `not_in` and `allowed`. An empty `kind` or `about` takes one back.
     """
+    aliases = list(aliases)
     with editing(collection):
         entity = require_entity(collection, name)
+        unblocks = not set(map(name_key, entity.blocked)).isdisjoint(map(name_key, aliases))
+        learned = _learned_but_for_blocks(collection, entity) if unblocks else []
         if kind is not None or about is not None:
             entity.stated_kind = entity.stated_kind if kind is None else check_kind(kind)
             revise(entity, about and about.strip())
-        apply_edits(entity, aliases, blocked)
+        apply_edits(entity, aliases, blocked, learned)
         _apply_rules(entity, not_in, allowed)
         store_entities(collection, [entity])
     return entity
+
+
+def _learned_but_for_blocks(collection: Collection, entity: Entity) -> list[str]:
+    from ..identity.learning import open_linker  # which reads its entities from here
+
+    unblocked = replace(entity, blocked=[], digest=key_id(entity.digest, "unblocked"))
+    return sorted(open_linker(collection, [unblocked]).targets[0].taught)
 
 
 def _apply_rules(entity: Entity, not_in: Iterable[str], allowed: Iterable[str]) -> None:
@@ -240,8 +251,10 @@ def _apply_rules(entity: Entity, not_in: Iterable[str], allowed: Iterable[str]) 
         entity.allowed += [name_key(rival.title) for rival in rivals]
 
 
-def apply_edits(entity: Entity, aliases: Iterable[str], blocked: Iterable[str] = ()) -> None:
-    derived = {name_key(variant.name) for variant in entity.variants}
+def apply_edits(
+    entity: Entity, aliases: Iterable[str], blocked: Iterable[str] = (), learned: Iterable[str] = ()
+) -> None:
+    known = {*(name_key(variant.name) for variant in entity.variants), *map(name_key, learned)}
     for names, field, opposite in (
         (aliases, entity.aliases, entity.blocked),
         (blocked, entity.blocked, entity.aliases),
@@ -253,7 +266,7 @@ def apply_edits(entity: Entity, aliases: Iterable[str], blocked: Iterable[str] =
             undone = [other for other in opposite if name_key(other) == name_key(name)]
             opposite[:] = [other for other in opposite if other not in undone]
             # Taking a block back gives the name as it was before.
-            restored = undone and field is entity.aliases and name_key(name) in derived
+            restored = undone and field is entity.aliases and name_key(name) in known
             if name not in field and not restored:
                 field.append(name)
     if not active_variants(entity):

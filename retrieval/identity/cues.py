@@ -26,6 +26,7 @@ from ..mentions.vocabulary import (
 Cues = dict[str, float]
 
 PHRASE_ENDS = 150  # after so common a word, a name is the head of its phrase
+_COURTESY = frozenset("mr mrs ms miss mx dr".split())  # titles that say nothing of whose they are
 _QUOTES = tuple("“‘\"'«")
 # What to tell a user, for each cue that can speak against the entity.
 NOTES = {
@@ -40,6 +41,7 @@ NOTES = {
     "given name before a word": "part of the name “{name}”",
     "before another class": "part of the name “{name}”",
     "another generation": "“{name}” may be a relative",
+    "courtesy": "“{phrase}” sounds like a person",
     "titled": "“{phrase}” may be someone else",
     "another field": "“{phrase}” sounds like someone else",
     "called otherwise": "“{phrase}” sounds like something else",
@@ -123,7 +125,9 @@ def use_cues(target: Target, use: Use, usage: Usage, parsed: ParsedDocument) -> 
     if name.after > after and not target.words.issuperset(words[after : name.after]):
         cues += _before_more(target, use, parsed)
     before = words[name.first - 1] if parsed.gap(name.first - 1) == " " else ""
-    if name.title:
+    if name.title in _COURTESY:
+        by_kind.append("courtesy")
+    elif name.title:
         by_kind.append(
             "own title" if name.title in entity.roles or FIELD.get(name.title) in target.fields else "titled"
         )

@@ -72,6 +72,8 @@ class Sighting:
     def __init__(self, bearer: Bearer, usages: dict[int, Usage], parsed: ParsedDocument) -> None:
         self.bearer, self.target, self.usages, self.parsed = bearer, bearer.target, usages, parsed
         self.uses = own_uses(self.target, usages, parsed)
+        if 0 not in usages and any(use.mention.name == 0 for use, _ in self.uses):  # the title, spelt otherwise
+            self.usages = usages | {0: Usage([], open=True)}
         self.full: dict[int, list[Use]] = {}  # by the form's place
         self.short: dict[int, list[Use]] = {}
         self.weighed: list[str] = []  # the forms whose standing has made a difference
@@ -104,7 +106,7 @@ class Sighting:
             return uses
         if standing == CONTESTED and self.parsed.vocabulary.isdisjoint(self.target.rest_of_name(form)):
             return []
-        return [use for use in uses if use.alone]
+        return [use for use in uses if use.alone or (standing == USUAL and use.name.first == use.mention.first)]
 
     def claimants(self, hindsight: bool) -> tuple[list[Claimant], list[Mention]]:
         """The forms that count, the best first, and their mentions."""

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ...indexer.text.tokenizer import name_key
 from .matcher import Matcher, Mention, longest
 from .names import Name, name_around
 from .parsed_document import ParsedDocument
@@ -132,12 +133,24 @@ def _own_use(target: Target, place: int, use: Use, parsed: ParsedDocument) -> tu
     if name.first < first and (given := _given_name(target, name, first, parsed)) is not None:
         first, start, full = given, parsed.offsets[0].item(given), True
     own = parsed.words[name.first : name.after]
+    if len(own) > 2 and not full and not target.entity.person and _is_respelled(own, target):
+        starts, ends = parsed.offsets
+        return Use(Mention(name.first, name.after, starts.item(name.first), ends.item(name.after - 1), 0), name), True
     relative = own[-1] in GENERATIONS and own[-1] not in target.entity.roles
     if (name.personal and after - first == 1 and not target.words.issuperset(own)) or (
         relative and not GENERATIONS.isdisjoint(target.entity.roles)
     ):
         ruled_out = f"part of the name “{parsed.span(name.first, name.after)}”"
     return Use(Mention(first, after, start, end, place), name, ruled_out), full and not ruled_out
+
+
+def _is_respelled(words: list[str], target: Target) -> bool:
+    """Whether they are the title with one word in a longer form: "Automobile Workers" for "Auto Workers"."""
+    title = name_key(target.forms[0].name).split()
+    if len(title) != len(words):
+        return False
+    differing = [(own, found) for own, found in zip(title, words, strict=True) if own != found]
+    return len(differing) == 1 and len(differing[0][0]) > 3 and differing[0][1].startswith(differing[0][0])
 
 
 def _given_name(target: Target, name: Name, surname: int, parsed: ParsedDocument) -> int | None:

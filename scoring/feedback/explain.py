@@ -124,9 +124,9 @@ def _uses(linker: Linker, link: Link | None, parsed: ParsedDocument) -> list[tup
     if isinstance(linker, ExactLinker):
         return [(mention, "sure", "") for mention in link.mentions]
     bearer, usages = linker.bearers[link.target], linker.spotter.spot(parsed)[link.target]
-    uses = []
-    for use, full in Sighting(bearer, usages, parsed).uses:
-        mention, usage = use.mention, usages[use.mention.name]
+    sighting, uses = Sighting(bearer, usages, parsed), []
+    for use, full in sighting.uses:
+        mention, usage = use.mention, sighting.usages[use.mention.name]
         if mention not in link.mentions and is_proposed(link.target.forms[mention.name]):
             continue
         if use.ruled_out or (link.aside and not link.identity) or mention not in link.mentions:
