@@ -1,22 +1,29 @@
 """The quality of filtering: found and central documents, identity and corrections."""
 
 from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from byname.indexer.formats.runs import read_run
 from byname.indexer.records import GARBAGE
 from byname.indexer.store.collection import Collection
+from byname.retrieval.documents import document_times
+from byname.retrieval.entities.store import tracked_entities
 from byname.scoring.stream import Hit, read_hits, run_stream, train_stream
 
 from . import corrections, identity
 from .corrections import is_central
 from .data import DATA, news_split, scratch_collection
-from .streams import Truth, load_stream
+from .streams import Truth, is_set_aside, load_stream
 from .tables import Figure, Table, count, difference, mean
 
 STREAMS = {"teasers": "New York Times", "articles": "Guardian", "news": "Reuters"}
 CASCADES = {"paper-forest": "The paper's cascade, forest", "paper-committee": "The paper's cascade, committee"}
 PAPER_NAMES, OUR_NAMES, DEFAULT = "Any match of the paper's names", "Any match that Byname keeps", "**Default**"
+RUN_FILE = "The default's run file, without hindsight"
+WIDE = {"Guardian, wide: entities worked on": False, "Guardian, wide: the third set aside": True}
 GAINS = [
     ("Names alone: Byname's against the paper's, with no classifier", OUR_NAMES, PAPER_NAMES),
     ("The classifier: the default against any match that Byname keeps", DEFAULT, OUR_NAMES),
@@ -48,6 +55,34 @@ def systems(collection: Collection, name: str, truth: Truth) -> dict[str, tuple[
     return measures | {DEFAULT: (found, truth.by_entity(hits, is_central, since)[1])}
 
 
+def wide_systems(collection: Collection) -> dict[str, list[Hit]]:
+    """The stored hits of the default method, and the lines of its run file."""
+    with TemporaryDirectory() as folder:
+        run_stream(collection, output=Path(folder, "run.txt"))
+        lines = list(read_run(Path(folder, "run.txt")))
+    entities = tracked_entities(collection, profiles=False)
+    titles = {each.target_id or each.title.replace(" ", "_"): each.title for each in entities}
+    times, stored = document_times(collection, {each.document for each in lines}), list(read_hits(collection))
+    # The measures read only these fields of a hit.
+    timed = [
+        stored[0]._replace(id=id, entity=titles[entity], time=times[id], confidence=confidence, rating=rating)
+        for id, entity, confidence, rating in lines
+    ]
+    return {DEFAULT: stored, RUN_FILE: timed}
+
+
+def wide_rows() -> Iterator[tuple[str, str, Figure, Figure]]:
+    with scratch_collection("wide") as collection:
+        truth = load_stream(collection, "wide")
+        found = wide_systems(collection)
+    for label, aside in WIDE.items():
+        part = truth._replace(
+            labels={pair: each for pair, each in truth.labels.items() if is_set_aside(pair[1]) == aside}
+        )
+        for system, hits in found.items():
+            yield label, system, mean(part.by_entity(hits, is_found)[0]), mean(part.by_entity(hits, is_central)[1])
+
+
 def streams() -> Iterator[Table]:
     rows, gains = [], []
     for name, label in STREAMS.items():
@@ -55,7 +90,7 @@ def streams() -> Iterator[Table]:
             measures = systems(collection, name, load_stream(collection, name))
         rows += [(label, system, mean(found), mean(f1)) for system, (found, f1) in measures.items()]
         gains += [(label, what, difference(measures[a][1], measures[b][1])) for what, a, b in GAINS if b in measures]
-    yield Table("streams", ("Stream", "System", "Found", "Central F1"), rows)
+    yield Table("streams", ("Stream", "System", "Found", "Central F1"), [*rows, *wide_rows()])
     yield Table("gains", ("Stream", "Comparison", "Difference in central F1"), gains)
 
 

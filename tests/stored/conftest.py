@@ -18,6 +18,7 @@ from byname.indexer.formats.times import iso
 from byname.indexer.knowledge.facts import find_facts
 from byname.indexer.records import CLASSES
 from byname.retrieval import tracked_entities
+from byname.retrieval.entities.variants import PAPER_ORIGINS
 from byname.scoring.feedback.corrections import require_document
 from byname.scoring.stream import read_hits
 
@@ -88,9 +89,11 @@ def assert_opens_unchanged():
         for stored in tracked:
             for field, value in stored["entity"].items():
                 opened = msgspec.json.decode(msgspec.json.encode(getattr(entities[stored["title"]], field)))
-                if field == "variants":  # later releases have added fields to them
-                    opened = [variant[: len(value[0])] for variant in opened]
-                assert opened == value
+                if field == "variants":  # those that rules made are derived again, and later releases have added fields
+                    given = [variant for variant in value if variant[2] in (*PAPER_ORIGINS, "wikidata")]
+                    assert given and not [each for each in given if each not in [one[: len(each)] for one in opened]]
+                elif field not in ("cited", "digest"):  # the names in its page, and the checksum of all
+                    assert opened == value, field
 
         hits = {(hit.id, hit.entity): hit for hit in read_hits(collection)}
         assert len(hits) == len(records("hits"))
