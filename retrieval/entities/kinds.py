@@ -77,6 +77,8 @@ def class_of(title: str, text: str = "") -> str:
         return "company"
     if looks_personal(name) and (len(text) < 1500 or personal >= 2 * impersonal or words[0] in given_names()):
         return "person"
+    if (styled := re.search(r", (?:\w+ )?(\w+) of ", name)) and is_title(styled[1].lower()):
+        return "person"  # Aldric, Prince of Orvane
     named = _nouns(re.split(" (?:of|for|on) ", name)[0])[::-1] if len(words) > 1 else []
     return next((NOUN_CLASS[noun] for noun in named if not is_title(noun)), "town" if ", " in name else "")
 

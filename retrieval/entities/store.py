@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 
 from ...indexer._util import batched
 from ...indexer.engine.bulk import Bulk
@@ -201,16 +200,11 @@ def edit_entity(
     allowed: Iterable[str] = (),
     kind: str | None = None,
     about: str | None = None,
+    learned: Iterable[str] = (),
 ) -> Entity:
-    """Correct an entity. Every edit outlasts adding it again.
-
-    `aliases` and `blocked` undo each other, as do `not_in` and `allowed`. An empty `kind` or `about` takes one back.
-    """
-    aliases = list(aliases)
+    """For `edits.edit_entity`. `learned` are the names that the stream would teach it, were none blocked."""
     with editing(collection):
         entity = require_entity(collection, name)
-        unblocks = not set(map(name_key, entity.blocked)).isdisjoint(map(name_key, aliases))
-        learned = _learned_but_for_blocks(collection, entity) if unblocks else []
         if kind is not None or about is not None:
             entity.stated_kind = entity.stated_kind if kind is None else check_kind(kind)
             revise(entity, about and about.strip())
@@ -218,13 +212,6 @@ def edit_entity(
         _apply_rules(entity, not_in, allowed)
         store_entities(collection, [entity])
     return entity
-
-
-def _learned_but_for_blocks(collection: Collection, entity: Entity) -> list[str]:
-    from ..identity.learning import open_linker  # which reads its entities from here
-
-    unblocked = replace(entity, blocked=[], digest=key_id(entity.digest, "unblocked"))
-    return sorted(open_linker(collection, [unblocked]).targets[0].taught)
 
 
 def _apply_rules(entity: Entity, not_in: Iterable[str], allowed: Iterable[str]) -> None:

@@ -213,6 +213,9 @@ class Sighting:
             fits = self.bearer.best_use(uses, self.usages[place], parsed).odds > AGAINST
             return Observed(time, id, BOTH, self._of_full_name() if fits else -CLEAR)
         if not is_proposed(form) and self.full:
+            # A person's short name in lower case is matched only for another entity's sake, so it must teach nothing.
+            if self.target.entity.person and all(use.ruled_out for use in self.usages[place].uses):
+                return None
             return Observed(time, id, FULL, self._of_full_name())
         outside = any(use.mention.name == place for use, _ in self.uses)  # and not only within its own full name
         return (

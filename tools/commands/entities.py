@@ -161,7 +161,7 @@ def edit(
 
     Example: byname entities edit "Neil Young" --alias Shakey --not-in "Neil Young Archives"
     """
-    from ...retrieval.entities.store import edit_entity
+    from ...retrieval.entities.edits import edit_entity
 
     collection = collection_of(context)
     entity = edit_entity(

@@ -3,8 +3,9 @@
 from starlette.responses import Response
 
 from ...indexer.errors import BynameError
+from ...retrieval.entities.edits import edit_entity
 from ...retrieval.entities.preview import name_matches, used_names
-from ...retrieval.entities.store import edit_entity, remove_entities, require_entity, tracked_entities
+from ...retrieval.entities.store import remove_entities, require_entity, tracked_entities
 from ...retrieval.identity.suggestions import review_names
 from ...scoring.reading.dossiers import dossier
 from ...scoring.tracking import add_entities
