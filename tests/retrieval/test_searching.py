@@ -9,7 +9,7 @@ from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
 from byname.retrieval.candidates import scan_names
 from byname.retrieval.entities.add import add_entities
-from byname.retrieval.entities.store import edit_entity
+from byname.retrieval.entities.edits import edit_entity
 from byname.retrieval.mentions.matcher import find_mentions
 from byname.retrieval.searching import search
 

@@ -5,7 +5,8 @@ from byname.indexer.errors import BynameError
 from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
 from byname.retrieval.entities.add import add_entities
-from byname.retrieval.entities.store import edit_entity, find_entity, remove_entities, require_entity, tracked_entities
+from byname.retrieval.entities.edits import edit_entity
+from byname.retrieval.entities.store import find_entity, remove_entities, require_entity, tracked_entities
 from byname.retrieval.entities.variants import active_variants
 from byname.scoring import dossier
 from byname.scoring.stream import judge_hit, read_hits, run_stream

@@ -5,7 +5,7 @@ import standins
 
 from byname.indexer.wikipedia.dumps import Dump
 from byname.retrieval.entities.add import add_entities
-from byname.retrieval.entities.store import edit_entity
+from byname.retrieval.entities.edits import edit_entity
 
 PAGES = {
     "Plum Inc.": "{{about|the company||Plumb (disambiguation)}}\n{{Infobox company|industry=Phones}}\n"

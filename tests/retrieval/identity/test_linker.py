@@ -4,10 +4,11 @@ from byname.indexer.formats.times import DAY
 from byname.indexer.loading.stream import index_documents, index_stream
 from byname.indexer.records import Document
 from byname.retrieval.entities.add import add_entities
-from byname.retrieval.identity import linker
-from byname.retrieval.identity.feedback import abbreviates
+from byname.retrieval.entities.edits import edit_entity
+from byname.retrieval.identity.learning import Learning
+from byname.retrieval.identity.suggestions import review_names
 from byname.retrieval.searching import search
-from byname.scoring.stream import judge_hit
+from byname.scoring.stream import judge_hit, read_hits, run_stream, update_hits
 
 START = 1331000000
 
@@ -25,9 +26,9 @@ def test_namesakes_are_told_apart_unless_all_are_asked_for(collection, sample):
         "Tomas Reed grew the heaviest marrow of the village show.",
     ]
     found(collection, "Tomas Reed", texts)
-    for title, own in (("Tomas Reed (pianist)", "0"), ("Tomas Reed (businessman)", "1")):
-        # Nothing says who the gardener is not, so he is kept, in doubt.
-        assert {hit.id: bool(hit.note) for hit in search(collection, title).hits} == {own: False, "2": True}
+    # The gardener fits neither. He is kept in doubt for the one whom he fits less badly.
+    for title, doubts in {"pianist": {"0": False, "2": True}, "businessman": {"1": False}}.items():
+        assert {hit.id: bool(hit.note) for hit in search(collection, f"Tomas Reed ({title})").hits} == doubts
     assert len(found(collection, "Tomas Reed (pianist)", namesakes=True)) == len(found(collection, "Tomas Reed")) == 3
 
 
@@ -35,16 +36,17 @@ def test_a_short_form_that_keeps_standing_beside_the_name_becomes_one(collection
     add_entities(collection, "Velmont Arts Council", title_only=True)
     headline, story = "Velmont cuts grants", "The Velmont Arts Council met on day {}. Critics say Velmont is slow."
     texts = [headline, *map(story.format, range(3)), headline]
-    assert set(found(collection, "Velmont Arts Council", texts)) == set("1234")
+    assert set(found(collection, "Velmont Arts Council", texts)) == set("01234")
 
 
-def test_other_bearers_in_the_stream_put_a_bare_surname_in_doubt(collection):
+def test_other_bearers_in_the_stream_set_a_later_bare_surname_aside(collection):
     add_entities(collection, "Mara Quill", title_only=True)
     found(
-        collection, "Mara Quill", ["Critics hail Quill", *["The editor Oskar Quill resigns."] * 2, "Critics hail Quill"]
+        collection, "Mara Quill", ["Critics hail Quill", *["The editor Oskar Quill resigns."] * 6, "Critics hail Quill"]
     )
-    notes = {hit.id: hit.note for hit in search(collection, "Mara Quill").hits}
-    assert notes == {"0": "", "3": "others bear the name “Quill” too"}
+    notes = {hit.id: hit.note for hit in search(collection, "Mara Quill", namesakes=True).hits}
+    assert (notes["0"], notes["7"]) == ("", "others bear the name “Quill” too")
+    assert list(found(collection, "Mara Quill")) == ["0"]
 
 
 def test_garbage_ratings_teach_their_entity_from_the_next_hour_on(collection):
@@ -60,28 +62,77 @@ def test_garbage_ratings_teach_their_entity_from_the_next_hour_on(collection):
     assert set(found(collection, "Tomas Reed")) == {"1", *map(str, range(0, 24, 2))}
 
 
-def test_a_name_is_learned_from_the_past_only(collection):
-    add_entities(collection, "Orvane Cocoa Board", title_only=True)
-    short = "The ORCB raised its cocoa buffer stock, and bean prices rose."
-    texts = [short, "The Orvane Cocoa Board (ORCB) will buy beans for its buffer stock to hold prices.", short]
-    assert found(collection, "Orvane Cocoa Board", texts) == {"1": ["Orvane Cocoa Board"], "2": ["ORCB"]}
+BOARD = "Orvane Cocoa Board"
+SHORT = "The ORCB raised its cocoa buffer stock, and bean prices rose."
+DEFINING = "The Orvane Cocoa Board (ORCB) will buy beans for its buffer stock to hold prices."
 
 
-@pytest.mark.parametrize(
-    ("letters", "fits"), [("OMEX", True), ("OME", True), ("OPEC", False), ("MOE", False), ("ORE", False)]
-)
-def test_what_could_abbreviate_a_name(letters, fits):
-    assert abbreviates(letters, "Orvane Metal Exchange") == fits
+def learned(collection, title):
+    return [each.name for each in review_names(collection, title)[title].learned]
+
+
+def test_a_learned_name_brings_earlier_documents_in_but_not_in_a_run_file(collection, tmp_path):
+    add_entities(collection, BOARD, title_only=True)
+    assert found(collection, BOARD, [SHORT]) == {}
+    update_hits(collection)
+    assert found(collection, BOARD, [SHORT, DEFINING, SHORT]) == {"0": ["ORCB"], "1": [BOARD, "ORCB"], "2": ["ORCB"]}
+    update_hits(collection)
+    assert {hit.id for hit in read_hits(collection)} == set("012")
+    run_stream(collection, output=tmp_path / "run.txt")
+    lines = [line.split() for line in (tmp_path / "run.txt").read_text().splitlines() if not line.startswith("#")]
+    assert [line[2] for line in lines] == ["1", "2"]
+
+
+@pytest.mark.parametrize(("letters", "fits"), [("OMEX", True), ("OME", True), ("OPEC", False), ("MOE", False)])
+def test_brackets_define_an_acronym_whose_letters_come_from_the_name(collection, letters, fits):
+    add_entities(collection, "Orvane Metal Exchange", title_only=True)
+    texts = [f"The Orvane Metal Exchange ({letters}) opened.", f"Tin fell at the {letters}."]
+    assert set(found(collection, "Orvane Metal Exchange", texts)) == ({"0", "1"} if fits else {"0"})
+
+
+@pytest.mark.parametrize(("title", "about", "form", "text"), [
+    ("Halden Coastal Ferry Services", "Halden Coastal Ferry Services is a company that runs ferries from Port Averil to Velmont.",
+     "Halden", "Passengers said that Halden had cancelled its ferries from Port Averil to Velmont on day {}."),
+    ("Henry IX", "Henry IX is King of Keldria. He lives at Velmont Palace with Queen Ilka.",
+     "King Henry", "Crowds in Keldria cheered King Henry and Queen Ilka at Velmont Palace on day {}."),
+    ("Keldria", "Keldria is a country on the Orvane Sea. Its capital is Velmont.",
+     "Keldrian", "The Keldrian navy left Velmont for the Orvane Sea on day {}."),
+], ids=["a part", "a title with a given name", "a short ending"])  # fmt: skip
+def test_a_name_is_learned_though_the_full_name_never_occurs(collection, title, about, form, text):
+    add_entities(collection, title, about=about)
+    assert found(collection, title, map(text.format, range(8))) == {str(day): [form] for day in range(8)}
+    assert learned(collection, title) == [form]
+    edit_entity(collection, title, blocked=[form])
+    assert (found(collection, title), learned(collection, title)) == ({}, [])
+    assert edit_entity(collection, title, [form]).aliases == [] and learned(collection, title) == [form]
+
+
+def test_taking_a_block_back_gives_a_learned_acronym_as_it_was(collection):
+    add_entities(collection, BOARD, title_only=True)
+    before = found(collection, BOARD, [DEFINING, SHORT])
+    edit_entity(collection, BOARD, blocked=["ORCB"])
+    assert found(collection, BOARD) == {"0": [BOARD]}
+    assert edit_entity(collection, BOARD, ["ORCB"]).aliases == [] and found(collection, BOARD) == before
+
+
+def test_accepting_an_unproved_form_makes_an_alias_also_after_a_block(collection):
+    add_entities(collection, BOARD, title_only=True)
+    assert found(collection, BOARD, ["Farmers blame Orvane"]) == {}
+    for _ in range(2):
+        assert edit_entity(collection, BOARD, ["Orvane"]).aliases == ["Orvane"]
+        assert found(collection, BOARD) == {"0": ["Orvane"]}
+        edit_entity(collection, BOARD, blocked=["Orvane"])
+        assert found(collection, BOARD) == {}
 
 
 def test_what_was_learned_is_kept_until_a_new_document_comes(collection, monkeypatch):
-    add_entities(collection, "Orvane Cocoa Board", title_only=True)
-    found(collection, "Orvane Cocoa Board", ["The Orvane Cocoa Board (ORCB) met."])
-    read = []
-    monkeypatch.setattr(linker, "observe", lambda parsed, sighting, profile: read.append(parsed.document.id) or ())
-    assert list(found(collection, "Orvane Cocoa Board")) == ["0"] and not read
+    add_entities(collection, BOARD, title_only=True)
+    found(collection, BOARD, [DEFINING])
+    read, note = [], Learning.note
+    monkeypatch.setattr(Learning, "note", lambda self, seen: read.append({x.id for *_, x in seen}) or note(self, seen))
+    assert list(found(collection, BOARD)) == ["0"] and not read
     index_documents(collection, [Document("new", START + DAY, body="The Orvane Cocoa Board met again.")])
-    assert len(found(collection, "Orvane Cocoa Board")) == 2 and read == ["new"]
+    assert len(found(collection, BOARD)) == 2 and read == [{"new"}]
 
 
 def test_the_five_john_smiths(data, collection):

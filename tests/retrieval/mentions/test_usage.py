@@ -11,8 +11,7 @@ from byname.indexer.records import Document, Rival
 from byname.retrieval.entities.describe import describe
 from byname.retrieval.identity.linker import Linker
 from byname.retrieval.mentions.parsed_document import ParsedDocument
-from byname.retrieval.mentions.spotter import Spotter
-from byname.retrieval.mentions.target import Target
+from byname.retrieval.mentions.target import USUAL, Finding, Target
 
 ABOUT = {
     "Mara Quill": "Mara Quill is a Keldrian novelist and a senator.",
@@ -26,20 +25,37 @@ ABOUT = {
     "Averil (state)": "Averil is a state of Keldria. Its capital is Velmont.",
     "Halden (film)": "Halden is a film by Oskar Lind.",
 }
+NAMESAKES = {
+    "Tom Dorrell": "Tom Dorrell is a footballer.",
+    "Prince Oliver": "Prince Oliver is a member of the Keldrian royal family.",
+    "Brian May": "Brian May is an English guitarist.",
+    "Jordan": "Jordan is a country in the Middle East. Its capital is Amman.",
+    "Jordan Pickford": "Jordan Pickford is an English footballer who plays as a goalkeeper.",
+}
+FILLER = " The weather was fine, and many people came to see what there was to see." * 20
 
 
-def taken(title, text, about=None, **fields):
-    entity = describe(topic_of(title), about or ABOUT[title])
+def links_of(title, text, about=None, usual="", **fields):
+    """`usual` is a form that the stream has shown to be the entity's name."""
+    entity = describe(topic_of(title), about or (ABOUT | NAMESAKES)[title])
     vars(entity).update(fields)
-    (links,) = Linker(None, [Target(entity)]).link([ParsedDocument(Document("", 0, "", text))])
-    return next(("aside" if each.aside else "garbage" if each.namesake else "found" for each in links), "none")
+    target = Target(entity)
+    target.look_back([Finding(USUAL, usual, 0)] if usual else [])
+    (links,) = Linker(None, [target]).link([ParsedDocument(Document("", 0, "", text))])
+    return links
+
+
+def taken(*arguments, **options):
+    for link in links_of(*arguments, **options):
+        return "aside" if link.aside else "garbage" if link.namesake else "doubtful" if link.doubtful else "found"
+    return "none"
 
 
 @pytest.mark.parametrize(("title", "text", "expected"), [
     ("Mara Quill", "Quill wins again", "found"),
     ("Mara Quill", "QUILL WINS AGAIN", "found"),
     ("Mara Quill", "Critics Praise Quill For Her Candour", "found"),
-    ("Mara Quill", "Ministers reject Quill Orvane plan", "found"),
+    ("Mara Quill", "Ministers reject Quill Orvane plan", "aside"),
     ("Mara Quill", 'They met Mara "Em" Quill there.', "found"),
     ("Mara Quill", "He signed it with a quill.", "aside"),
     ("Mara Quill", "The editor Oskar Quill resigned.", "aside"),
@@ -48,52 +64,104 @@ def taken(title, text, about=None, **fields):
     ("Mara Quill", "Oskar Quill resigned, and Senator Quill thanked him.", "found"),
     ("Tomas Reed Sr.", "They cheered Tomas Reed, Sr. at the end.", "found"),
     ("Tomas Reed Sr.", "They cheered Tomas Reed, Jr. at the end.", "aside"),
-    ("Mara Quill", "The Quill, a tavern, has a new cook. The Quill is old.", "aside"),
-    ("Tomas Reed (pianist)", "The soloist Tomas Reed is back.", "found"),
-    ("Tomas Reed (pianist)", "The composer Tomas Reed, a keen golfer, is back.", "found"),
+    ("Mara Quill", "The Quill, a tavern, has a new cook. The Quill is old.", "doubtful"),
+    ("Tomas Reed (pianist)", "The soloist Tomas Reed is back.", "doubtful"),
+    ("Tomas Reed (pianist)", "The composer Tomas Reed, a keen golfer, is back.", "doubtful"),
     ("Tomas Reed (pianist)", "Tomas Reed saves it\n\nThe goalkeeper Tomas Reed is back.", "garbage"),
-    ("Lantern plc", "Profits at Lantern fall", "found"),
-    ("Lantern plc", "Lantern Cuts Jobs After Weak Year", "found"),
+    ("Lantern plc", "Profits at Lantern fall", "doubtful"),
+    ("Lantern plc", "Lantern Cuts Jobs After Weak Year", "doubtful"),
     ("Lantern plc", "A lantern hung over the door.", "aside"),
     ("Lantern plc", "Lantern Sales Soar\n\nEvery house wants a paper lantern this year.", "garbage"),
-    ("Lantern plc", "Two boats sank in the Lantern river.", "aside"),
+    ("Lantern plc", "Two boats sank in the Lantern river.", "garbage"),
     ("Tesmark F.C.", "Tesmark go top", "found"),
-    ("Tesmark F.C.", "She was born in Tesmark in 1950.", "garbage"),
+    ("Tesmark F.C.", "She was born in Tesmark in 1950.", "doubtful"),
     ("Tesmark F.C.", "Crowds fill the Tesmark Jazz Festival.", "garbage"),
     ("Velmont City F.C.", "A late goal saves Velmont", "found"),
-    ("Velmont City F.C.", "A late goal saves Velmont United", "aside"),
+    ("Velmont City F.C.", "A late goal saves Velmont United", "garbage"),
     ("Victoria", "Floods hit southern Victoria.", "found"),
     ("Victoria", "The singer Victoria Bramley is to marry.", "aside"),
-    ("Victoria", "A ferry sank on Lake Victoria.", "aside"),
-    ("Keldrian Senate", "The Senate passes the budget.", "found"),
-    ("Keldrian Senate", "The Lowmark Senate passes the budget.", "garbage"),
-    ("Averil (state)", "Judges strike down the Averil map.", "found"),
-    ("Averil (state)", "He fled to the republic of Averil.", "garbage"),
-    ("Halden (film)", "Crowds queued for “Halden” all night.", "found"),
-    ("Halden (film)", "The ferry reached Halden at noon.", "garbage"),
+    ("Victoria", "A ferry sank on Lake Victoria.", "doubtful"),
+    ("Keldrian Senate", "The Senate passes the budget.", "aside"),
+    ("Keldrian Senate", "The Lowmark Senate passes the budget.", "none"),
+    ("Averil (state)", "Judges strike down the Averil map.", "doubtful"),
+    ("Averil (state)", "He fled to the republic of Averil.", "doubtful"),
+    ("Halden (film)", "Crowds queued for “Halden” all night.", "doubtful"),
+    ("Halden (film)", "The ferry reached Halden at noon.", "doubtful"),
 ])  # fmt: skip
 def test_how_a_mention_is_taken(title, text, expected):
     assert taken(title, text) == expected
+
+
+@pytest.mark.parametrize(("title", "usual", "text", "expected"), [
+    ("Keldrian Senate", "Senate", "The Senate passes the budget.", "found"),
+    ("Keldrian Senate", "Senate", "The Lowmark Senate passes the budget.", "none"),
+    ("Mara Quill", "Quill", "The editor Oskar Quill resigned. Quill is 80.", "aside"),
+    ("Lantern plc", "Lantern", "Profits at Lantern fall", "found"),
+    ("Lantern plc", "Lantern", "Lantern Cuts Jobs After Weak Year", "found"),
+    ("Averil (state)", "Averil", "Judges strike down the Averil map.", "found"),
+    ("Lantern plc", "Lantern", "A lantern hung over the door.", "aside"),
+])  # fmt: skip
+def test_how_it_is_taken_once_the_stream_has_shown_the_name(title, usual, text, expected):
+    assert taken(title, text, usual=usual) == expected
+
+
+@pytest.mark.parametrize(("title", "text", "expected"), [
+    ("Tom Dorrell", "Dorrell scores again", "found"),
+    ("Tom Dorrell", "O'Dorrell scores again", "aside"),
+    ("Tom Dorrell", "A late goal by Sean O’Dorrell won it.", "aside"),
+    ("Prince Oliver", "Prince Oliver opens a school", "found"),
+    ("Prince Oliver", "Jamie Oliver opens a restaurant", "aside"),
+    ("Prince Oliver", "Oliver Bramley scores twice. Oliver is 20.", "aside"),
+    ("Prince Oliver", "The prize went to Oliver." + FILLER, "aside"),
+    ("Prince Oliver", "Oliver wins again", "doubtful"),
+    ("Brian May", "The shop opens on 1 May.", "aside"),
+    ("Brian May", "It closed in May, and opens May 5.", "aside"),
+    ("Brian May", "Theresa May resigns", "aside"),
+    ("Jordan", "Floods hit southern Jordan.", "found"),
+    ("Jordan", "Jordan Pickford saved it. Fans love Jordan.", "aside"),
+    ("Jordan", "Michael Jordan sells his team. Jordan is 60.", "aside"),
+    ("Jordan", "Michael Jordan lands in Jordan.", "found"),
+    ("Jordan Pickford", "Mary Pickford starred. Pickford was 30.", "aside"),
+], ids=lambda value: value[:40])  # fmt: skip
+def test_other_bearers_of_a_word_are_not_the_entity(title, text, expected):
+    assert taken(title, text) == expected
+
+
+@pytest.mark.parametrize(("title", "text", "mentions"), [
+    ("Jordan Pickford", "Jordan Pickford saved it. Pickford is 30.", ["Jordan Pickford", "Pickford"]),
+    ("Brian May", "Brian May plays on 1 May. Fans adore May.", ["Brian May", "May"]),
+])  # fmt: skip
+def test_a_full_name_settles_its_short_form(title, text, mentions):
+    (link,) = links_of(title, text)
+    assert [ParsedDocument(Document("", 0, "", text)).span(*each[:2]) for each in link.mentions] == mentions and taken(
+        title, text
+    ) == "found"
+
+
+def test_an_alias_is_a_name_that_others_may_bear_too():
+    assert taken("Mara Quill", "Critics hail Bramley") == "none"
+    for text, expected in {"Critics hail Bramley": "found", "Oskar Bramley resigned. Bramley is 80.": "aside"}.items():
+        assert taken("Mara Quill", text, aliases=["Bramley"]) == expected, text
 
 
 def test_a_rule_or_a_rivals_name_rules_out_only_itself():
     rivals = [Rival("Lantern Bank"), Rival("Lantern, Orvane")]
     for text, expected in {
         "She won the Lantern Prize.": "aside",
-        "The Lantern Prize is paid for by Lantern.": "found",
+        "The Lantern Prize is paid for by Lantern.": "doubtful",
         "Savers leave Lantern Bank.": "aside",
-        "They froze a Lantern bank account.": "found",
-        "Shares of Lantern, Orvane and Halden fell.": "found",
+        "They froze a Lantern bank account.": "doubtful",
+        "Shares of Lantern, Orvane and Halden fell.": "doubtful",
     }.items():
         assert taken("Lantern plc", text, excluded=["lantern prize"], rivals=rivals) == expected, text
 
 
-def test_no_context_makes_a_river_surely_the_firm():
+def test_a_context_that_fits_a_firm_outweighs_an_article_before_its_name():
     about = "Halden Water is a utility company that supplies Velmont and Averil with water."
     entity = describe(topic_of("Halden Water"), about)
     texts = [f"In Velmont and Averil, water supplies depend on {name}." for name in ("Halden", "the Halden")]
     links = Linker(None, [Target(entity)]).link([ParsedDocument(Document("", 0, "", text)) for text in texts])
-    assert [(link.doubtful, link.namesake) for (link,) in links] == [(False, False), (True, False)]
+    assert [(link.doubtful, link.namesake) for (link,) in links] == [(False, False), (False, False)]
 
 
 def test_a_rival_takes_the_documents_that_fit_it_but_not_a_full_name():
@@ -105,7 +173,9 @@ def test_a_rival_takes_the_documents_that_fit_it_but_not_a_full_name():
 
 def test_the_everyday_names(data):
     for case in map(json.loads, (data / "everyday-names.jsonl").read_text().splitlines()):
-        assert (taken(case["title"], case["text"], case["about"]) == "found") == case["found"], case["text"]
+        assert (taken(case["title"], case["text"], case["about"]) in ("found", "doubtful")) == case["found"], case[
+            "text"
+        ]
 
 
 words = st.lists(st.sampled_from([*"the in of Mr New Oskar Quill Show A s river".split(), ".", ",", "-", "'", "\n\n"]))
@@ -120,22 +190,3 @@ def test_a_full_name_is_found_whatever_stands_around_it(before, after, blank):
 def test_a_name_is_at_worst_set_aside_and_never_lost(before, after, title):
     name = describe(topic_of(title), ABOUT[title]).variants[-1].name
     assert taken(title, " ".join([*before, ",", name, ",", *after])) != "none"
-
-
-FAMILY = [
-    Target(describe(topic_of(title), about))
-    for title, about in {
-        "Mara Quill": "A senator.", "Oskar Quill": "A president.", "Ada Quill": "", "Tomas Quill Jr.": "",
-    }.items()
-]  # fmt: skip
-
-
-@given(
-    st.lists(
-        st.sampled_from([*"Quill Quill quill Mara Oskar Ada E. Senator President Jr. goalkeeper a met in . ,".split()])
-    )
-)
-def test_relatives_are_spotted_together_as_each_is_alone(words):
-    parsed = ParsedDocument(Document("", 0, "", " ".join(words)))
-    alone = {each.target: each for target in FAMILY for each in Spotter([target]).spot(parsed)}
-    assert {each.target: each for each in Spotter(FAMILY).spot(parsed)} == alone

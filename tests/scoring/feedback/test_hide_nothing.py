@@ -6,7 +6,7 @@ from byname.indexer.formats.times import DAY
 from byname.indexer.loading.stream import index_documents, index_stream
 from byname.indexer.records import GARBAGE, Document
 from byname.retrieval.entities.add import add_entities
-from byname.retrieval.entities.store import edit_entity
+from byname.retrieval.entities.edits import edit_entity
 from byname.scoring.feedback import aside
 from byname.scoring.stream import explain_pair, judge_hit, read_hits, run_stream, set_aside, train_stream
 
@@ -17,10 +17,12 @@ TEXTS = {
     "full": "Mara Quill won a prize. The editor Oskar Quill and his quill were absent.",
     "oskar": "The editor Oskar Quill has left Lantern House.",
     "feather": "She wrote it with a quill.",
-    "given": "The prize went to Mara, who was absent.",
+    "given": "The prize went to John, who was absent.",
+    "unproved": "The prize went to Mara, who was absent.",
     "blocked": "The Ledger Lady has a new book.",
     "lower": "Tell us about the harvest.",
     "misspelled": "The prize went to the novelist Quil.",
+    "part": "Savers leave Orvane Bank.",
     "nothing": "Rain is expected.",
 }
 
@@ -30,7 +32,7 @@ def filled(collection, tmp_path):
     index_documents(collection, documents)
     (tmp_path / "quill.txt").write_text("Mara Quill (born 1961) is a novelist. She writes about lighthouses.")
     add_entities(collection, QUILL, description=tmp_path / "quill.txt")
-    add_entities(collection, [BOARD, "US"], title_only=True)
+    add_entities(collection, [BOARD, "US", "John Bramley"], title_only=True)
     edit_entity(collection, QUILL, blocked=["Ledger Lady"])
     return collection
 
@@ -43,11 +45,11 @@ def never_run(module_collection, tmp_path_factory):
 @pytest.mark.parametrize(
     ("id", "entity", "misses"),
     [
-        ("early", BOARD, [("ORCB", "learned later")]),
-        ("given", QUILL, [("Mara", "given name")]),
+        ("given", "John Bramley", [("John", "given name")]),
         ("blocked", QUILL, [("Ledger Lady", "blocked")]),
         ("lower", "US", [("us", "refused")]),
         ("misspelled", QUILL, [("Quil", "other spelling")]),
+        ("part", BOARD, [("Orvane", "part of the name")]),
         ("nothing", QUILL, []),
     ],
 )
@@ -55,7 +57,13 @@ def test_a_pair_without_a_mention_gets_its_near_misses(never_run, id, entity, mi
     found = explain_pair(never_run, id, entity)
     assert [(miss.text, miss.kind) for miss in found.near_misses] == misses
     assert (found.hit, found.places, found.state, found.mend) == (None, [], "current", "")
-    assert found.summary.startswith("No hit") and "ORCB" not in [name.name for name in found.names]
+    assert found.summary.startswith("No hit")
+
+
+def test_a_name_that_was_learned_later_counts_and_an_unproved_one_says_so(never_run):
+    early, unproved = explain_pair(never_run, "early", BOARD), explain_pair(never_run, "unproved", QUILL)
+    assert early.hit.mentions == ["ORCB"] and "ORCB" in [name.name for name in early.names]
+    assert unproved.hit is None and "“Mara” has not been shown to be a name" in unproved.summary
 
 
 def test_each_place_says_how_it_was_taken(never_run):
@@ -101,15 +109,16 @@ def test_what_is_set_aside_is_listed_newest_first_with_reasons(collection, tmp_p
 
     filled(collection, tmp_path)
     feather, oskar = ("feather", "“quill” is in lower case"), ("oskar", "part of the name “Oskar Quill”")
-    assert listed() == [feather, oskar]
+    mara = ("unproved", "“Mara” has not been shown to be a name of the entity")
+    assert listed() == [mara, feather, oskar]
     run_stream(collection)
     judge_hit(collection, "full", QUILL, "garbage")
     judge_hit(collection, "nothing", BOARD, "garbage")
     full, nothing = (("full", "judged garbage by a user"), ("nothing", "judged garbage by a user"))
-    assert listed() == [nothing, feather, oskar, full]
-    assert listed(limit=2, offset=1) == [feather, oskar] and listed(QUILL, 4 * DAY, 5 * DAY) == [oskar]
+    assert listed() == [nothing, mara, feather, oskar, full]
+    assert listed(limit=2, offset=2) == [feather, oskar] and listed(QUILL, 4 * DAY, 5 * DAY) == [oskar]
     judge_hit(collection, "oskar", QUILL, "central")
-    assert listed(QUILL) == [feather, full] and {hit.rating for hit in set_aside(collection)} == {GARBAGE}
+    assert listed(QUILL) == [mara, feather, full] and {hit.rating for hit in set_aside(collection)} == {GARBAGE}
 
 
 def test_a_first_page_reads_only_the_newest_documents(collection, monkeypatch):
