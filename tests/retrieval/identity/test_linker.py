@@ -91,7 +91,8 @@ def test_brackets_define_an_acronym_whose_letters_come_from_the_name(collection,
 
 
 @pytest.mark.parametrize(("title", "about", "form", "text"), [
-    ("Halden Coastal Ferry Services", "Halden Coastal Ferry Services is a company that runs ferries from Port Averil to Velmont.",
+    ("Halden Coastal Ferry Services",
+     "Halden Coastal Ferry Services is a company that runs ferries from Port Averil to Velmont.",
      "Halden", "Passengers said that Halden had cancelled its ferries from Port Averil to Velmont on day {}."),
     ("Henry IX", "Henry IX is King of Keldria. He lives at Velmont Palace with Queen Ilka.",
      "King Henry", "Crowds in Keldria cheered King Henry and Queen Ilka at Velmont Palace on day {}."),

@@ -133,9 +133,8 @@ def test_other_bearers_of_a_word_are_not_the_entity(title, text, expected):
 ])  # fmt: skip
 def test_a_full_name_settles_its_short_form(title, text, mentions):
     (link,) = links_of(title, text)
-    assert [ParsedDocument(Document("", 0, "", text)).span(*each[:2]) for each in link.mentions] == mentions and taken(
-        title, text
-    ) == "found"
+    parsed = ParsedDocument(Document("", 0, "", text))
+    assert [parsed.span(*each[:2]) for each in link.mentions] == mentions and taken(title, text) == "found"
 
 
 def test_an_alias_is_a_name_that_others_may_bear_too():
