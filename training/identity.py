@@ -141,7 +141,7 @@ def wiki_examples() -> Iterator[Example]:
                             f"wiki {cue}" if cue.startswith("form") else cue: value
                             for cue, value in sighting.bearer.form_cues(place).items()
                         }
-                        beside = use_cues(target, use, usages[place], parsed)
+                        beside = use_cues(target, use, sighting.usages[place], parsed)
                         yield Example(cues | dict.fromkeys(beside, 1.0), meant == title, title)
 
 

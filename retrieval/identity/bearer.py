@@ -113,7 +113,9 @@ class Bearer:
             # The sample itself shows whether such words stand alone as a name.
             cues.pop("shape: an ordinary word", None)
             cues.pop("shape: part has its noun", None)
-        return Sample(form.name, weigh(cues) + RECURRING, CLEAR, False, observed)
+        # Whether a qualified name has other bearers in this stream is what the sample will show.
+        odds = max(weigh(cues), 0 if "form shared name" in cues else -math.inf)
+        return Sample(form.name, odds + RECURRING, CLEAR, False, observed)
 
     def odds_of_name(self, place: int, standing: str, parsed: ParsedDocument) -> float:
         if not self.target.entity.person:
