@@ -1,17 +1,15 @@
 """The quality of filtering: found and central documents, identity and corrections."""
 
 from collections.abc import Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from byname.indexer.formats.runs import read_run
 from byname.indexer.records import GARBAGE
 from byname.indexer.store.collection import Collection
-from byname.retrieval.documents import document_times
-from byname.retrieval.entities.store import tracked_entities
 from byname.scoring.stream import Hit, read_hits, run_stream, train_stream
+from byname.scoring.stream.hit_writer import HitWriter
+from byname.scoring.stream.methods import method_named
+from byname.scoring.stream.replay import Replay, entities_to_score
 
 from . import corrections, identity
 from .corrections import is_central
@@ -56,19 +54,11 @@ def systems(collection: Collection, name: str, truth: Truth) -> dict[str, tuple[
 
 
 def wide_systems(collection: Collection) -> dict[str, list[Hit]]:
-    """The stored hits of the default method, and the lines of its run file."""
-    with TemporaryDirectory() as folder:
-        run_stream(collection, output=Path(folder, "run.txt"))
-        lines = list(read_run(Path(folder, "run.txt")))
-    entities = tracked_entities(collection, profiles=False)
-    titles = {each.target_id or each.title.replace(" ", "_"): each.title for each in entities}
-    times, stored = document_times(collection, {each.document for each in lines}), list(read_hits(collection))
-    # The measures read only these fields of a hit.
-    timed = [
-        stored[0]._replace(id=id, entity=titles[entity], time=times[id], confidence=confidence, rating=rating)
-        for id, entity, confidence, rating in lines
-    ]
-    return {DEFAULT: stored, RUN_FILE: timed}
+    """The stored hits of the default method, and those of its run file, whose five columns hold no class."""
+    run_stream(collection)
+    replay = Replay(collection, method_named(None), entities_to_score(collection), everyone=True)
+    timed = replay.hits(HitWriter(collection).ratings, hindsight=False)
+    return {DEFAULT: list(read_hits(collection)), RUN_FILE: [each.hit for each in timed]}
 
 
 def wide_rows() -> Iterator[tuple[str, str, Figure, Figure]]:

@@ -21,7 +21,7 @@ QUILL = "Mara Quill"
 def stream(collection, tmp_path):
     texts = {
         "sure": "Mara Quill won a prize.",
-        "doubt": "Quill Museum Trust opens a hall.",
+        "doubt": "Quill scored two goals in the second half, and the home side won the cup final on penalties.",
         "aside": "She used a quill.",
     }
     index_documents(collection, [Document(id, DAY + at, body=text) for at, (id, text) in enumerate(texts.items())])
