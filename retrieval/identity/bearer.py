@@ -154,7 +154,7 @@ class Bearer:
         context = context_of(parsed, mentions)
         fit, title = max((weigh(each.cues(parsed, context)), each.entity.title) for each in rivals)
         own = weigh(self.profile.cues(parsed, context))
-        return (fit - own, f"its context fits {title} better") if fit > own else (0.0, "")
+        return (fit - own, f"its context fits {title} better") if fit > max(own, 0) else (0.0, "")
 
     def objection(self, weighed: Weighed, usage: Usage, parsed: ParsedDocument) -> str:
         """What speaks most against the entity among the words beside a use, if anything does."""
