@@ -52,7 +52,7 @@ class Explanation(NamedTuple):
     identity_note: str
     verdict: Verdict | None  # the model's own
     cutoffs: dict[str, float]
-    correction: Correction | None  # of this document, or of one that it echoes
+    correction: Correction | None  # of this document, or of one that it copies
     story: str  # the id of the story's earliest document; known once the hit is stored
     stored: Hit | None
     state: str  # of the stored hit: current, missing or outdated

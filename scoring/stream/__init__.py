@@ -7,8 +7,10 @@ from ...indexer._util import on_demand
 if TYPE_CHECKING:
     from ..feedback.aside import set_aside as set_aside
     from ..feedback.corrections import judge_hit as judge_hit
+    from ..feedback.corrections import judge_story as judge_story
     from ..feedback.corrections import mark_read as mark_read
     from ..feedback.corrections import undo_judgment as undo_judgment
+    from ..feedback.corrections import undo_story as undo_story
     from ..feedback.explain import Explanation as Explanation
     from ..feedback.explain import explain_pair as explain_pair
     from .catch_up import update_hits as update_hits

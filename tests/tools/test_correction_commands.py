@@ -48,6 +48,7 @@ def test_doubt_is_marked_in_every_output_until_the_hit_is_rated(stream, capsys):
 
 
 def test_listing_explaining_and_undoing(stream, byname):
+    index_documents(stream, [Document("other", 9 * DAY, body="Oskar Quill sold his farm.")])
     assert "To mend that: byname stream run" in byname("stream", "explain", "doubt", QUILL).stdout
     notes = byname("stream", "run").stderr
     assert "Doubtful hits: 1." in notes and "Pairs set aside: 1." in notes
@@ -59,6 +60,8 @@ def test_listing_explaining_and_undoing(stream, byname):
     assert (found["class"], found["verdict"], found["places"][0]["taken"]) == ("central", None, "ruled out")
     assert "either a rating" in byname("stream", "judge", "aside", QUILL, "-1", "--undo", status=1).stderr
     assert byname.json("stream", "judge", "aside", QUILL, "--undo")["class"] is None
+    assert "applies to the whole story" in byname("stream", "judge", "sure", QUILL, "neutral", "--story").stdout
+    assert [hit["judged"] for hit in byname.json("stream", "judge", "sure", QUILL, "--undo", "--story")] == [False]
 
 
 def test_reset_forgets_the_model_once(stream, byname, tmp_path):

@@ -90,18 +90,28 @@ def judge(
     entity: str,
     rating: Annotated[str | None, typer.Argument(help="garbage, neutral, relevant or central; or -1 to 2.")] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Take the pair's rating back.")] = False,
+    story: Annotated[bool, typer.Option("--story", help="Apply it to all reports of the document's story.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Correct a hit and its echoes. Later runs keep the correction, and `stream train` learns from it.
+    """Correct a hit and its copies, or its story. Later runs keep the correction, and `stream train` learns from it.
 
     Example: byname stream judge story-17 "Neil Young" garbage
     """
-    from ...scoring.feedback.corrections import judge_hit, undo_judgment
+    from ...scoring.feedback.corrections import judge_hit, judge_story, story_of, undo_judgment, undo_story
     from ..output.hits import class_label
 
     if undo == (rating is not None):
         raise BynameError("Give either a rating (garbage, neutral, relevant or central) or --undo.")
     collection = collection_of(context)
+    if story:
+        id = story_of(collection, document, entity)
+        rated = undo_story(collection, id, entity) if rating is None else judge_story(collection, id, entity, rating)
+        if as_json:
+            return print_json([hit.as_json() for hit in rated])
+        say(f"The rating {'is taken back from' if undo else 'applies to'} the whole story, as far as it has come.")
+        for hit in rated:
+            say(f"  {hit.id} is now {class_label(hit)} for {hit.entity}.")
+        return
     if rating is None:
         hit = undo_judgment(collection, document, entity)
     else:

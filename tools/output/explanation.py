@@ -79,7 +79,7 @@ def _story(found: Explanation) -> Iterator[str]:
     if found.story == found.document.id:
         yield "It is the first document of its story."
     elif found.story:
-        yield f"It is an echo of {found.story}, so --no-echoes and `show` may give that one in its place."
+        yield f"It is in the story that {found.story} began, which another report may lead."
     elif found.hit:
         yield "It gets its story when its hit is stored."
 

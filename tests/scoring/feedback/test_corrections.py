@@ -9,8 +9,10 @@ from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import CENTRAL, GARBAGE, NEUTRAL, Document
 from byname.retrieval.entities.add import add_entities
 from byname.retrieval.identity.corrections import Correction
+from byname.scoring.feedback.corrections import judge_story, stored_hit, undo_story
 from byname.scoring.feedback.ratings import Ratings, bare_hit
 from byname.scoring.stream import judge_hit, read_hits, run_stream, undo_judgment, update_hits
+from byname.scoring.stream.hit_writer import HitWriter
 
 QUILL = "Mara Quill"
 PRIZE = (
@@ -40,7 +42,7 @@ def rated(id, day, text, rating):
     ],
     ids=lambda value: value.hit.id if isinstance(value, tuple) else "",
 )
-def test_only_an_echo_takes_a_rating(hit, taken):
+def test_only_a_copy_takes_a_rating(hit, taken):
     after = Ratings([rated("a", 10, PRIZE, CENTRAL), Correction("old", QUILL, 10 * DAY, NEUTRAL)]).apply(hit).hit
     assert after.rating == (CENTRAL if taken else GARBAGE) and not after.judged
     assert after.reasons == ["nearly the same text as a, which was judged central by a user"] * taken
@@ -52,7 +54,7 @@ def test_a_hits_own_rating_comes_first_and_then_the_likest():
     assert ratings.apply(scored("b", 2, PRIZE)).hit.rating == NEUTRAL
 
 
-def test_short_headlines_that_share_little_but_the_name_are_no_echoes():
+def test_short_headlines_that_share_little_but_the_name_are_no_copies():
     ratings = Ratings([rated("a", 1, "Mara Quill wins", CENTRAL)])
     assert ratings.apply(scored("b", 1, "Mara Quill dies")).hit.rating == GARBAGE
     assert ratings.apply(scored("c", 1, "MARA QUILL WINS")).hit.rating == CENTRAL
@@ -74,7 +76,7 @@ def test_a_hit_depends_on_todays_corrections_alone_in_any_order(before, now, dou
 
 @pytest.fixture
 def stream(collection):
-    texts = {"prize": PRIZE, "echo": PRIZE + " She was absent.", "ferry": FERRY, "unnamed": "The novelist has left."}
+    texts = {"prize": PRIZE, "copy": PRIZE + " She was absent.", "ferry": FERRY, "unnamed": "The novelist has left."}
     index_documents(collection, [Document(id, DAY + at, body=text) for at, (id, text) in enumerate(texts.items())])
     add_entities(collection, QUILL, title_only=True)
     run_stream(collection)
@@ -85,18 +87,18 @@ def by_id(collection):
     return {hit.id: hit for hit in read_hits(collection)}
 
 
-def test_a_correction_reaches_its_echoes_at_once_and_later_and_undo_takes_it_back(stream):
+def test_a_correction_reaches_its_copies_at_once_and_later_and_undo_takes_it_back(stream):
     before = by_id(stream)
     judge_hit(stream, "prize", QUILL, "garbage")
     after = by_id(stream)
-    assert (after["echo"].rating, after["echo"].judged) == (GARBAGE, False) and after["ferry"] == before["ferry"]
-    assert after["prize"].judged and before["echo"].rating > GARBAGE
+    assert (after["copy"].rating, after["copy"].judged) == (GARBAGE, False) and after["ferry"] == before["ferry"]
+    assert after["prize"].judged and before["copy"].rating > GARBAGE
     with pytest.raises(BynameError, match="no rating of its own"):
-        undo_judgment(stream, "echo", QUILL)
+        undo_judgment(stream, "copy", QUILL)
 
     index_documents(stream, [Document("late", 3 * DAY, body="Update: " + PRIZE)])
     update_hits(stream)
-    assert by_id(stream)["late"].reasons == after["echo"].reasons
+    assert by_id(stream)["late"].reasons == after["copy"].reasons
 
     assert undo_judgment(stream, "prize", QUILL) == before["prize"]
     undone = by_id(stream)
@@ -130,3 +132,18 @@ def test_undo_scores_a_judged_hit_of_format_1_again(stream):
     for id in ("ferry", "unnamed"):
         undo_judgment(stream, id, QUILL)
     assert by_id(stream) == before
+
+
+def test_a_rating_of_a_story_reaches_all_its_reports_and_no_other(stream):
+    ferry = stored_hit(stream, "ferry", QUILL)
+    HitWriter(stream).write([ferry._replace(hit=ferry.hit._replace(story="prize"))])
+    index_documents(stream, [Document("other", DAY, body="A garden was planted.")])
+    judge_hit(stream, "other", QUILL, "central")
+    before = by_id(stream)
+    assert {hit.id for hit in judge_story(stream, "prize", QUILL, "neutral")} == {"prize", "copy", "ferry"}
+    assert {hit.id for hit in by_id(stream).values() if hit.rating == 0 and hit.judged} == {"prize", "copy", "ferry"}
+    assert len(undo_story(stream, "prize", QUILL)) == 3 and by_id(stream) == before
+    with pytest.raises(BynameError, match="nothing to undo"):
+        undo_story(stream, "prize", QUILL)
+    with pytest.raises(BynameError, match="no story"):
+        judge_story(stream, "nothing", QUILL, "neutral")
