@@ -14,14 +14,9 @@ from ...indexer.store.collection import Collection
 from ...retrieval.candidates import candidate_of
 from ...retrieval.identity.corrections import Correction
 from ...retrieval.mentions.parsed_document import ParsedDocument
-from ..stories.copies import ECHO_SECONDS, SIZE, cosines, sketch
+from ..stories.copies import ECHO_SECONDS, FEW_WORDS, SAME_TEXT, SAME_WORDS, SIZE, cosines, sketch
 from ..stream.hits import Hit, ScoredHit, Verdict
 
-# The cosine from which a document takes another's rating. It is well above that of a story, because reports on one
-# pattern, such as two firms' earnings, reach 0.7 and are often judged differently.
-SAME_TEXT = 0.8
-# In a text of few words the name alone gives that much, as in "Mara Quill wins" and "Mara Quill dies".
-FEW_WORDS, SAME_WORDS = 12, 0.97
 _CONFIDENCE = {GARBAGE: 1, NEUTRAL: 100, RELEVANT: 400, CENTRAL: 1000}
 
 

@@ -14,6 +14,10 @@ SIZE = 256
 MEMORY = 200  # documents
 ECHO = 0.5  # the cosine from which two documents tell one story
 ECHO_SECONDS = 3 * DAY
+# The cosine from which two documents are copies. Reports on one pattern, such as two firms' earnings, reach 0.7.
+SAME_TEXT = 0.8
+# In a text of few words the name alone gives that much, as in "Mara Quill wins" and "Mara Quill dies".
+FEW_WORDS, SAME_WORDS = 12, 0.97
 _SCALE = 127
 
 
@@ -29,6 +33,14 @@ def cosines(sketches: bytes | bytearray, other: bytes) -> np.ndarray:
     """Of each of several joined sketches with another."""
     rows = np.frombuffer(sketches, np.int8).reshape(-1, SIZE).astype(np.float32)
     return rows @ np.frombuffer(other, np.int8).astype(np.float32) / _SCALE**2
+
+
+def are_copies(sketch: bytes, other: bytes) -> bool:
+    """Whether two documents have nearly the same text. Hits of format 1 have no sketch, and so no copies."""
+    if not sketch or not other:
+        return False
+    words = SIZE - max(sketch.count(0), other.count(0))
+    return bool(cosines(sketch, other)[0] >= (SAME_WORDS if words < FEW_WORDS else SAME_TEXT))
 
 
 class _Recent:

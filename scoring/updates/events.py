@@ -8,8 +8,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from ...indexer.formats.times import DAY
-from ..feedback.ratings import FEW_WORDS, SAME_TEXT, SAME_WORDS
-from ..stories.copies import SIZE, cosines
+from ..stories.copies import FEW_WORDS, SAME_TEXT, SAME_WORDS, SIZE, cosines
 from ..stories.grouping import outlet
 from .novelty import Known, replaced
 from .reports import Report
