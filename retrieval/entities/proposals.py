@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 
 from ...indexer.records import PLACE, Entity, Variant
-from ..mentions.vocabulary import HONORIFICS, PARTICLES, common_words, is_title, known_names, usual_given_names
+from ..mentions.vocabulary import (
+    CALENDAR,
+    HONORIFICS,
+    PARTICLES,
+    common_words,
+    is_title,
+    known_names,
+    usual_given_names,
+)
 
 PART, INITIALS, ENDING = PROPOSED = "part", "initials", "ending"
 NAMES, WORDS = 3, 8  # only so many of an entity's names, of at most so many words, give proposals
@@ -37,7 +45,7 @@ def _proposed(name: str, origin: str, adjective: bool = False) -> Variant:
 def _parts(name: str, words: list[re.Match[str]], person: bool) -> Iterator[str]:
     """Each run of the name's words, its first word with its last, and "Transport Ministry" for "Ministry of …"."""
     for first, opening in enumerate(words):
-        if not opening[0][0].isupper() or opening[0].lower() in PARTICLES:
+        if not opening[0][0].isupper() or opening[0].lower() in PARTICLES | CALENDAR:
             continue
         for last in words[first:]:
             part = name[opening.start() : last.end()].removesuffix("'s").removesuffix("’s")

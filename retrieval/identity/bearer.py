@@ -15,6 +15,7 @@ from ...indexer.formats.times import HOUR
 from ...indexer.records import OTHER, PERSON, PLACE, Topic
 from ...indexer.text.tokenizer import name_key
 from ..entities.describe import describe
+from ..entities.proposals import ENDING
 from ..mentions.matcher import Mention
 from ..mentions.parsed_document import ParsedDocument
 from ..mentions.spotter import Spotter, Usage, Use, own_uses
@@ -28,6 +29,7 @@ NAMESAKE = 0.25  # below this identity, a document is about another bearer of th
 DOUBTFUL = 0.6
 BRIEF, RUNNING = 10, 300  # words. Between these, a text comes to introduce a name before it shortens it.
 RECURRING = 1.4  # log odds for a form that keeps standing alone in the stream of one who follows the entity
+SHAPE_COUNTS = 0.35
 QUALIFIED = -1.3  # and for a name that its user has had to qualify, whose other bearers the training texts lack
 WEIGHED = 4  # of a form's uses in one document
 
@@ -48,6 +50,11 @@ def model() -> dict[str, float]:
 def weigh(cues: Cues) -> float:
     weights = model()
     return sum([weights.get(cue, 0.0) * value for cue, value in cues.items()])
+
+
+def running(parsed: ParsedDocument) -> float:
+    """From 0 for a headline to 1 for an article."""
+    return min(max(math.log(len(parsed) / BRIEF), 0) / math.log(RUNNING / BRIEF), 1)
 
 
 class Weighed(NamedTuple):
@@ -115,7 +122,11 @@ class Bearer:
             cues.pop("shape: part has its noun", None)
         # Whether a qualified name has other bearers in this stream is what the sample will show.
         odds = max(weigh(cues), 0 if "form shared name" in cues else -math.inf)
-        return Sample(form.name, odds + RECURRING, CLEAR, False, observed)
+        if form.origin != ENDING or (form.adjective and "shape: ending of the first word" not in cues):
+            odds += RECURRING
+        if is_proposed(form) and odds > 0:  # no shape makes it a name without the documents
+            odds *= SHAPE_COUNTS
+        return Sample(form.name, odds, CLEAR, False, observed)
 
     def odds_of_name(self, place: int, standing: str, parsed: ParsedDocument) -> float:
         if not self.target.entity.person:
@@ -136,8 +147,7 @@ class Bearer:
         if standing == CONTESTED:
             cues[f"{CONTESTED} proposal" if is_proposed(form) else CONTESTED] = 1.0
         if form.weak:
-            running = min(max(math.log(len(parsed) / BRIEF), 0) / math.log(RUNNING / BRIEF), 1)
-            cues["unintroduced, person" if self.target.entity.person else "unintroduced, other"] = running
+            cues["unintroduced, person" if self.target.entity.person else "unintroduced, other"] = running(parsed)
         if is_proposed(form) and not self.target.entity.person and (rest := self.target.rest_of_name(form)):
             cues["rest of the name"] = len(rest & parsed.vocabulary) / len(rest)
             cues["rest of the name, whole"] = rest <= parsed.vocabulary

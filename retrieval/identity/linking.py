@@ -10,7 +10,7 @@ from ..mentions.matcher import Mention
 from ..mentions.parsed_document import ParsedDocument
 from ..mentions.spotter import Usage, Use, own_uses
 from ..mentions.target import CONTESTED, DEFINED, UNPROVED, USUAL, Target, is_proposed
-from .bearer import DOUBTFUL, NAMESAKE, RUNNING, Bearer, Weighed, weigh
+from .bearer import DOUBTFUL, NAMESAKE, RUNNING, Bearer, Weighed, running, weigh
 from .cues import set_apart
 from .profile import Profile
 from .samples import BOTH, CLEAR, FULL, LOWER, OPEN, OTHER, WITHIN, Observed, chance
@@ -19,6 +19,8 @@ HOPELESS = -3.0  # log odds
 AGAINST = -1.0  # log odds from which the words beside a short name say that it is something else
 PROVED = 0.5  # the identity that one document must give a proposed form, which the stream has not borne out
 WELL, BORNE_OUT = 1.5, 0.4  # or the log odds that its context must add, and the identity that it then gets
+# What it says of a proposed form to stand without the full name. An article has room for that, and for words that fit.
+IN_HEADLINE, IN_ARTICLE = 0.8, -0.6
 NEAR = 0.1  # a proposed form with less identity is not even listed as set aside
 UNFITTING = "little in it fits what is known of the entity"
 _DEFINED = re.compile(r"(?:'s|’s)?(?:, | ?[(<\[]\"?)((?:[A-Z]\.?){2,7}|[A-Z][a-z]{2,5}(?=\)))(?=\"?[),>\]])")
@@ -234,6 +236,8 @@ class Sighting:
             return CLEAR
         odds = bearer.best_use(uses, self.usages[place], parsed).odds + weigh(bearer.context_cues(mentions, parsed))
         odds -= bearer.against_rivals(mentions, self.target.forms[place].name, parsed)[0]
+        if is_proposed(self.target.forms[place]) and not self.target.entity.person:
+            odds += IN_HEADLINE + (IN_ARTICLE - IN_HEADLINE) * running(parsed)
         return round(min(max(odds, -CLEAR), CLEAR), 1)
 
     def _acronym(self, uses: list[Use]) -> str:

@@ -25,7 +25,7 @@ PRIOR_DOCUMENTS = 2.0  # what a form's shape counts as
 LIKELY = 0.25
 LEAST_ALONE = 3  # documents in which a usual form must have stood alone
 # The share of its documents that are the entity's, from which a form takes a standing, and at which it leaves it.
-USUAL_FROM, USUAL_UNTIL = 0.5, 0.35
+USUAL_FROM, USUAL_UNTIL = 0.5, 0.42
 CONTESTED_FROM, CONTESTED_UNTIL = 0.25, 0.35
 
 

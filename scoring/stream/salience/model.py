@@ -18,7 +18,7 @@ CENTRAL_ABOVE, RELEVANT_ABOVE = 500, 250
 # of the length in words, over these two ranges. It is level between them, where the training texts lie.
 SHORT, LONG = (22, 100), (300, 1000)
 DOUBT = 2.0  # the log odds that a hit loses for each halving of its identity below `SURE`
-SURE = 0.6
+SURE = 0.8
 
 
 @dataclass
