@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from .delivery.sending import mark_delivered as mark_delivered
     from .reading.digests import make_digest as make_digest
     from .reading.dossiers import dossier as dossier
+    from .reading.timelines import timeline as timeline
     from .stream.pruning import prune_stream as prune_stream
     from .tracking import add_entities as add_entities
     from .tracking import refresh_entities as refresh_entities

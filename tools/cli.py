@@ -33,6 +33,7 @@ app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions
 app.command()(demo.demo)
 app.command()(search.search)
 app.command()(search.show)
+app.command()(search.timeline)
 app.command()(updates.updates)
 app.command()(digest.digest)
 app.command()(serve.serve)

@@ -1,4 +1,4 @@
-"""`byname search` and `byname show`."""
+"""`byname search`, `byname show` and `byname timeline`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -62,11 +62,11 @@ def show(
     context: typer.Context,
     name: Annotated[str, typer.Argument(help="A tracked entity, or a person of the knowledge base.")],
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write it as one self-contained page.")] = None,
-    stories: Annotated[int, typer.Option(min=0, help="How many top stories.")] = 10,
+    stories: Annotated[int, typer.Option(min=0, help="How many stories the timeline has.")] = 10,
     since: Since = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show everything known about an entity: names, related entities, ranked facts, timeline and top stories.
+    """Show everything known about an entity: its timeline, related names, ranked facts and own names.
 
     Example: byname show "Neil Young" --html young.html
     """
@@ -84,5 +84,29 @@ def show(
         note("No document since then is about this entity. Widen --since.")
     elif not found.documents:
         note("No document in the stream is about this entity. Load more with `byname index stream PATH`.")
-    if found.left_out:
-        note(f"About {found.left_out:,} older documents are not scored yet. `byname stream run` scores them all.")
+    for each in found.notes:
+        note(each)
+
+
+def timeline(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="A tracked entity.")],
+    since: Since = None,
+    until: Until = None,
+    limit: Annotated[int, typer.Option(min=0, help="How many stories; 0 for all.")] = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Tell what happened to an entity: a period's most important stories, in order of time.
+
+    Example: byname timeline "Neil Young" --since 30d
+    """
+    from ...scoring.reading.timelines import timeline
+    from ..output.timeline import print_timeline, timeline_json
+
+    found = timeline(collection_of(context), name, since, until, limit)
+    print_json(timeline_json(found)) if as_json else print_timeline(found)
+    for each in found.notes:
+        note(each)
+    if not found.total:
+        advice = "Widen --since or --until." if since or until else "Load more with `byname index stream PATH`."
+        note(f"No document is about this entity. {advice}")

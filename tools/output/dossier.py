@@ -1,18 +1,19 @@
 """A dossier for the terminal, as JSON and as a page."""
 
+import math
 from dataclasses import asdict
 from datetime import date, timedelta
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from ...indexer.formats.times import iso
 from ...retrieval.mentions.matcher import find_mentions
 from . import suggested_names
 from .claims import citation, claim_json, difference, print_claim, support
 from .entities import print_suggestions
-from .hits import class_label, web_link
-from .search import Marks, print_marked, segments
+from .hits import web_link
+from .search import Marks, segments
 from .terminal import plain, say
+from .timeline import entry_json, print_entries
 
 if TYPE_CHECKING:
     import jinja2
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from ...scoring.reading.dossiers import Dossier
 
 _LEVELS = "▁▂▃▄▅▆▇█"
+BARS = 7  # the chart has room for at least this many, and dates at most this many
 
 
 def _marks(text: str, mentions: list[str]) -> Marks:
@@ -46,24 +48,32 @@ def print_dossier(found: "Dossier") -> None:
     say(found.title, bold=True, underline=True)
     if found.summary:
         say(found.summary)
+    if found.timeline:
+        _heading(f"Timeline: {found.documents:,} documents, {found.central:,} central, by {_period(found)}")
+        _print_chart(found)
+        print_entries(found.stories)
+    if found.related:
+        _heading("Appears with")
+        say("  " + ", ".join(found.related))
+    if found.claims:
+        _heading("New in the latest documents (`byname updates` lists all)")
+        for claim in found.claims:
+            print_claim(claim, indent="  ")
     _heading("Names")
     for variant in found.variants[:12]:
         say(f"  {variant.weight:4.2f}  {variant.name}  ({variant.origin}{', needs context' * variant.weak})")
     if len(found.variants) > 12:
         say(f"  and {len(found.variants) - 12} more")
     print_suggestions(found.suggested, found.closest)
-    if found.related:
-        _heading("Related")
-        say("  " + ", ".join(found.related))
     for relation, facts in groupby(sorted(found.facts, key=lambda fact: fact.relation), lambda fact: fact.relation):
         _heading(relation.capitalize())
         for fact in facts:
             say(f"  {fact.score} {'█' * fact.score}{'·' * (7 - fact.score)}  {fact.value}")
             for sentence in fact.evidence[:1]:
                 say(f"             {sentence[:160]}{'…' * (len(sentence) > 160)}", dim=True)
-    if not found.timeline:
-        return
-    _heading(f"Timeline: {found.documents:,} documents, {found.central:,} central, by {_period(found)}")
+
+
+def _print_chart(found: "Dossier") -> None:
     most = max(period.documents for period in found.timeline)
     say(
         f"  {found.timeline[0].start} "
@@ -74,18 +84,6 @@ def print_dossier(found: "Dossier") -> None:
         say(
             f"  {'bursts':<10} " + "".join("^" if period.burst else " " for period in found.timeline).rstrip(), fg="red"
         )
-    if found.claims:
-        _heading("New in the latest documents (`byname updates` lists all)")
-        for claim in found.claims:
-            print_claim(claim, indent="  ")
-    _heading("Top stories")
-    for story in found.stories:
-        hit = story.hit
-        print_marked(f"  {hit.confidence:>4}  ", hit.title or "(no title)", _marks(hit.title, hit.mentions), bold=True)
-        print_marked(" " * 8, hit.snippet, _marks(hit.snippet, hit.mentions))
-        echoes = f", {story.echoes} more like it" * bool(story.echoes)
-        say(f"        {class_label(hit)}: {'; '.join(hit.reasons)}", fg="cyan")
-        say(f"        {iso(hit.time)[:10]}, {hit.url or hit.id}{echoes}", dim=True)
 
 
 def _heading(text: str) -> None:
@@ -94,8 +92,6 @@ def _heading(text: str) -> None:
 
 
 def dossier_json(found: "Dossier") -> dict[str, Any]:
-    from .citations import cite_news
-
     return vars(found) | {
         "variants": [variant._asdict() for variant in found.variants],
         "suggested": [each._asdict() for each in found.suggested],
@@ -103,9 +99,7 @@ def dossier_json(found: "Dossier") -> dict[str, Any]:
         "facts": [fact._asdict() for fact in found.facts],
         "claims": list(map(claim_json, found.claims)),
         "timeline": [asdict(period) for period in found.timeline],
-        "stories": [
-            story.hit.as_json() | {"echoes": story.echoes, "citation": cite_news(story.hit)} for story in found.stories
-        ],
+        "stories": list(map(entry_json, found.stories)),
     }
 
 
@@ -127,9 +121,11 @@ def page_templates(*loaders: "jinja2.BaseLoader") -> "jinja2.Environment":
 
 
 def dossier_values(found: "Dossier") -> dict[str, Any]:
-    """What dossier-body.html.jinja shows."""
+    """What dossier-body.html.jinja shows. Add `bar_links`, from a period's start to an address, to link the bars."""
     records = {"claims": found.claims, "suggested": found.suggested, "closest": found.closest}
-    return dossier_json(found) | records | {"period": _period(found), "last_day": _last_day(found)}
+    bars = max(len(found.timeline), BARS)
+    chart = {"period": _period(found), "last_day": _last_day(found), "bars": bars, "dated": math.ceil(bars / BARS)}
+    return dossier_json(found) | records | chart
 
 
 def dossier_page(found: "Dossier") -> str:
