@@ -78,7 +78,7 @@ def all_variants(
             ),
             *acronyms(bare, text),
         ]
-        if noun_class in ("company", "team") and (core := _core(bare, noun_class)):
+        if noun_class in ("company", "team", "school") and (core := _core(bare, noun_class)):
             derived.append(Variant(core, 0.5, "short form", weak=True))
     if kind == PLACE or not (noun_class or " " in name):
         derived += adjectives(name, text, demonym, frozenset(variant.name for variant in paper))

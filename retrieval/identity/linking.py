@@ -10,7 +10,7 @@ from ..mentions.matcher import Mention
 from ..mentions.parsed_document import ParsedDocument
 from ..mentions.spotter import Usage, Use, own_uses
 from ..mentions.target import CONTESTED, DEFINED, UNPROVED, USUAL, Target, is_proposed
-from .bearer import DOUBTFUL, NAMESAKE, RUNNING, Bearer, Weighed, running, weigh
+from .bearer import DOUBTFUL, NAMESAKE, Bearer, Weighed, running, weigh
 from .cues import set_apart
 from .profile import Profile
 from .samples import BOTH, CLEAR, FULL, LOWER, OPEN, OTHER, WITHIN, Observed, chance
@@ -21,6 +21,7 @@ PROVED = 0.5  # the identity that one document must give a proposed form, which 
 WELL, BORNE_OUT = 1.5, 0.4  # or the log odds that its context must add, and the identity that it then gets
 # What it says of a proposed form to stand without the full name. An article has room for that, and for words that fit.
 IN_HEADLINE, IN_ARTICLE = 0.8, -0.6
+ARTICLE = 100  # words
 NEAR = 0.1  # a proposed form with less identity is not even listed as set aside
 UNFITTING = "little in it fits what is known of the entity"
 _DEFINED = re.compile(r"(?:'s|’s)?(?:, | ?[(<\[]\"?)((?:[A-Z]\.?){2,7}|[A-Z][a-z]{2,5}(?=\)))(?=\"?[),>\]])")
@@ -163,34 +164,33 @@ class Sighting:
             gained, like = bearer.by_examples(mentions, best.by_name, parsed)
             odds, note = odds + fit - lost + gained, like or note
         identity, form = chance(odds), target.forms[best.place]
-        proposed = is_proposed(form)
-        if (
-            entity.person
-            and not (best.full or best.usual or proposed)
-            and len(parsed) >= RUNNING / 3
-            and identity < PROVED
-        ):
-            note = note or f"“{parsed.span(*use.mention[:2])}” alone, in an article that never gives the full name"
-            return Link(target, mentions, min(identity, 0.2), note, aside=True)
-        if proposed and not best.usual and identity < PROVED and self._is_borne_out(form, fit):
-            identity = BORNE_OUT
-        elif proposed and not best.usual and identity < PROVED:
-            note = f"“{parsed.span(*use.mention[:2])}” has not been shown to be a name of the entity"
-            return (
-                Link(target, mentions, min(identity, 0.2), note, aside=True) if identity > NEAR else self._ruled_out()
-            )
+        proposed, name = is_proposed(form), parsed.span(*use.mention[:2])
+        if not (best.full or best.usual or self._is_proved(form, identity)):
+            if proposed and self._is_borne_out(form, fit):
+                identity = BORNE_OUT
+            elif proposed and identity < NEAR:
+                return self._ruled_out()
+            else:
+                note = f"“{name}” has not been shown to be a name of the entity" if proposed else note
+                note = note or f"“{name}” alone, in an article that never gives the full name"
+                return Link(target, mentions, min(identity, 0.2), note, aside=True)
         if identity >= DOUBTFUL:
             return Link(target, mentions, identity, profile=bearer.profile)
-        shared = f"others bear the name “{parsed.span(*use.mention[:2])}” too"
+        shared = f"others bear the name “{name}” too"
         note = note or bearer.objection(best.weighed, usage, parsed) or (UNFITTING if fit < -0.5 else shared)
         # Every other bearer of a surname would be a garbage hit.
         aside = identity < NAMESAKE and not best.full and (entity.person or proposed)
         return Link(target, mentions, identity, note, aside, bearer.profile)
 
+    def _is_proved(self, form: Variant, identity: float) -> bool:
+        """Whether one document is enough for a short form that the stream has not made usual."""
+        in_doubt = is_proposed(form) or (self.target.entity.person and len(self.parsed) >= ARTICLE)
+        return identity >= PROVED or not in_doubt
+
     def _is_borne_out(self, form: Variant, fit: float) -> bool:
         """Whether an article has most of the name's other words, and fits: "Keldria" in a report on women's cricket."""
         rest = self.target.rest_of_name(form)
-        return fit >= WELL and len(self.parsed) >= RUNNING / 3 and len(rest & self.parsed.vocabulary) > len(rest) / 2
+        return fit >= WELL and len(self.parsed) >= ARTICLE and len(rest & self.parsed.vocabulary) > len(rest) / 2
 
     def _ruled_out(self) -> Link | None:
         uses = [use for use, _ in self.uses if not is_proposed(self.target.forms[use.mention.name])]
