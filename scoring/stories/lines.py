@@ -1,18 +1,92 @@
-"""The sentence that says what happened to an entity, where a story's headline does not."""
+"""The sentence that says what happened to an entity, where a story's headline does not. The signs are English."""
 
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from ...indexer.records import Document
 from ...indexer.store.collection import Collection
 from ...indexer.text.splitter import sentences
 from ...retrieval.documents import find_documents
-from .story import Story, is_comment
+from ..stream.hits import Hit
+from ..updates.worth import event_of, in_one_word, is_opinion
+from .comment import is_comment
+from .story import Story
+
+REPORTS = 5  # of a story, that are read
+SENTENCES = 40  # of a report, that are read
+SHORTEST, LONGEST = 5, 90  # words
+BEFORE_SUBJECT = 3  # words, as in "Former health minister Quill"
+AFTER_NAME = 4  # words, in which a verb says what became of the entity
+
+_PARAGRAPH = re.compile(r"\n\s*\n|\u2029")
+_WHOLE = re.compile(r"[.!?。！？؟।][\"”’')]*$")
+_QUOTED = re.compile(r"“[^“”]*(?=”)|(?<!\S)\"[^\"]*(?=\")|(?<!\w)‘[^‘]*?(?=’(?!\w))")
+_NO_NEWS = re.compile(
+    r"\b(?:Photo(?:graph)?s?|Image|Picture|Credit|Illustration|Composite):|Getty Images|©|\((?:AP|AFP) Photo"
+    r"|^\W*(?:Sign up|Subscribe|Read more|Related:|Click|Follow)\b|\?\W*$"
+)
 
 
 def story_lines(collection: Collection, stories: list[Story]) -> list[str]:
-    """For each story, a whole sentence of its reports, or "" if its headline is enough."""
-    wanting = {story.best.id for story in stories if is_comment(story.best) or not story.best.title_marks}
-    bodies = {document.id: document.body for document in find_documents(collection, wanting)}
-    lines = []
-    for story in stories:
-        found = sentences(bodies.get(story.best.id, ""))
-        line = next((each for each in found if any(name in each for name in story.best.mentions)), "")
-        lines.append(" ".join(line.split()))
-    return lines
+    """For each story, a whole sentence of its reports about the entity of its lead, or "" if its headline is enough."""
+    ids = {hit.id for story in stories for hit in _read(story)}
+    documents = {document.id: document for document in find_documents(collection, sorted(ids))}
+    return [line_of(story, documents) for story in stories]
+
+
+def _read(story: Story) -> list[Hit]:
+    lead = story.best
+    if _headline_tells(lead):
+        return []
+    return [hit for hit in story.hits if hit.entity == lead.entity][:REPORTS]
+
+
+def _headline_tells(hit: Hit) -> bool:
+    """A report's headline that names the entity does, unless it is a label and a theme, as in "Adrift: Quill's year"."""
+    if is_comment(hit) or not hit.title_marks:
+        return False
+    return ": " not in hit.title[: hit.title_marks[0][0]]
+
+
+def line_of(story: Story, documents: dict[str, Document]) -> str:
+    """The best is early in a good report, has the entity as its subject, and tells of an event."""
+    best, line = 0.0, ""
+    for rank, hit in enumerate(each for each in _read(story) if each.id in documents and each.mentions):
+        names = "|".join(re.escape(" ".join(name.split())) for name in sorted(hit.mentions, key=len, reverse=True))
+        named = re.compile(rf"(?<!\w)(?:{names})(?!\w)")
+        for place, sentence in enumerate(islice(whole_sentences(documents[hit.id].body), SENTENCES)):
+            if sentence != hit.title and (mention := named.search(sentence)):
+                worth = _worth(sentence, mention) / (1 + place / 4) / (1 + rank / 4)
+                if worth > best:
+                    best, line = worth, sentence
+    return line
+
+
+def _worth(sentence: str, mention: re.Match[str]) -> float:
+    worth = 1.0
+    if len(sentence[: mention.start()].split()) <= BEFORE_SUBJECT:
+        worth *= 2
+    if any(map(event_of, re.findall(r"\w+", in_one_word(sentence[mention.end() :]))[:AFTER_NAME])):
+        worth *= 3
+    return worth / 4 if is_opinion(sentence) else worth
+
+
+def whole_sentences(body: str) -> Iterator[str]:
+    """Those that can be quoted alone. A standfirst or a caption without a full stop is none, and joins no other."""
+    for paragraph in _paragraphs(body):
+        for sentence in sentences(" ".join(paragraph.split()), _QUOTED):
+            fits = SHORTEST <= len(sentence.split()) <= LONGEST
+            closed = sentence.count("“") == sentence.count("”") and sentence.count('"') % 2 == 0
+            if fits and closed and _WHOLE.search(sentence) and not _NO_NEWS.search(sentence):
+                yield sentence
+
+
+def _paragraphs(body: str) -> list[str]:
+    """A single line break ends one too, unless the text is wrapped, so that some line starts in lower case."""
+    paragraphs = []
+    for block in _PARAGRAPH.split(body):
+        lines = block.splitlines()
+        wrapped = any(line.lstrip()[:1].islower() for line in lines[1:])
+        paragraphs += [block] if wrapped else lines
+    return paragraphs
