@@ -6,6 +6,7 @@ from ..indexer._util import on_demand
 
 if TYPE_CHECKING:
     from .delivery.sending import mark_delivered as mark_delivered
+    from .reading.comparisons import compare as compare
     from .reading.digests import make_digest as make_digest
     from .reading.dossiers import dossier as dossier
     from .reading.timelines import timeline as timeline

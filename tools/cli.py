@@ -13,6 +13,7 @@ from ..indexer.errors import BynameError
 from ..indexer.progress import report_progress_to
 from ..indexer.workers import few_collections
 from .commands import (
+    compare,
     demo,
     digest,
     download,
@@ -34,6 +35,7 @@ app.command()(demo.demo)
 app.command()(search.search)
 app.command()(search.show)
 app.command()(search.timeline)
+app.command()(compare.compare)
 app.command()(updates.updates)
 app.command()(digest.digest)
 app.command()(serve.serve)

@@ -3,9 +3,9 @@
 Pages are cut at a place in time, never at a count, so reading or rating on one moves nothing off the next.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby
 from typing import NamedTuple
 
 from ...indexer._util import batched
@@ -19,18 +19,23 @@ from ...retrieval.entities.store import require_entity
 from ...retrieval.mentions.matcher import Matcher, longest
 from ...retrieval.mentions.parsed_document import ParsedDocument
 from ..feedback.aside import set_aside
-from ..feedback.corrections import judge_hit, mark_read, require_document, undo_judgment
+from ..feedback.corrections import (
+    judge_hit,
+    judge_story,
+    mark_read,
+    require_document,
+    story_of,
+    undo_judgment,
+    undo_story,
+)
 from ..feedback.explain import Explanation, explain_pair
-from ..stories.copies import ECHO_SECONDS
-from ..stories.grouping import best_first, group_stories
-from ..stream.hits import ORDERS, Hit, Offsets, ScoredHit, of_class, scan_hits
+from ..stories.lines import story_lines
+from ..stories.story import Story, is_comment, stories_of
+from ..stream.hits import ORDERS, Hit, Offsets, ScoredHit, all_of, none_of, of_class, scan_hits
 
 PAGE = 25  # stories
-WINDOW = 40  # documents that are read to find them
-ECHOES = 200  # older hits that are read to complete them; any more come on a later page
-_READ = {"term": {"read": True}}
+_UNREAD = none_of({"term": {"read": True}})
 _DOUBTFUL = {"term": {"doubtful": True}}
-VIEWS: dict[str, list[Json]] = {"unread": [{"bool": {"must_not": _READ}}], "all": [], "doubtful": [_DOUBTFUL]}
 
 Undo = Callable[[], object]
 
@@ -48,18 +53,38 @@ class Selection(NamedTuple):
     entities: Sequence[str]
     view: str = "unread"
     least: int = NEUTRAL
+    since: int | None = None
+    until: int | None = None
+
+    def scope(self) -> list[Json]:
+        """The hits that belong to a listed story, whatever their class and time."""
+        entities = {"terms": {"entity": list(self.entities)}}
+        return [entities, _DOUBTFUL] if self.view == "doubtful" else [entities]
 
     def filters(self) -> list[Json]:
-        return [{"terms": {"entity": list(self.entities)}}, of_class(self.least), *VIEWS[self.view]]
+        """The hits that put their story on the list."""
+        filters = [*self.scope(), of_class(self.least), *during(self.since, self.until)]
+        return [*filters, _UNREAD] if self.view == "unread" else filters
+
+    def lists(self, hit: Hit) -> bool:
+        """Whether a hit of the scope passes the filters."""
+        in_time = (self.since is None or hit.time >= self.since) and (self.until is None or hit.time < self.until)
+        return in_time and hit.rating >= self.least and not (self.view == "unread" and hit.read)
 
 
 class ListedStory(NamedTuple):
     """A story as it is listed."""
 
-    hits: list[Hit]  # one for each entity; the first is that of the article that stands for the story
-    others: list[Hit]  # one for each of its other articles
-    keys: list[str]  # of all its hits
+    hits: list[Hit]  # one for each entity; the first is that of the leading report
+    line: str  # what happened, if the headline does not say
+    reports: list[Hit]  # one for each of its other news reports
+    comment: list[Hit]  # and for each piece of comment
     read: bool
+
+    @property
+    def key(self) -> str:
+        """It names the story in forms, whatever characters its id has."""
+        return self.hits[0].key
 
     @property
     def anchor(self) -> str:
@@ -77,30 +102,6 @@ class OpenArticle(NamedTuple):
     body_marks: Offsets
     explanation: Explanation | None
     story: ListedStory | None
-
-
-class _Place(NamedTuple):
-    """Where a page starts: at a document, and without the older ones that were `shown` with a newer story."""
-
-    time: int
-    shown: frozenset[tuple[int, str]]
-    id: str
-
-    def __str__(self) -> str:
-        return f"{self.time}_{'.'.join(f'{digest}{self.time - time}' for time, digest in sorted(self.shown))}_{self.id}"
-
-    @classmethod
-    def parse(cls, text: str) -> "_Place":
-        time, shown, id = [*text.split("_", 2), "", ""][:3]
-        start = whole_number(time)
-        return cls(
-            start, frozenset((start - whole_number(each[8:]), each[:8]) for each in shown.split(".") if each), id
-        )
-
-
-def _digest(hit: Hit) -> tuple[int, str]:
-    """It names a document in few letters, since it goes into addresses."""
-    return hit.time, key_id(hit.id)[:8]
 
 
 def _newest_first(hit: Hit) -> tuple[int, str]:
@@ -137,57 +138,48 @@ def overview(collection: Collection) -> Overview:
 
 
 def story_page(collection: Collection, selection: Selection, after: str = "") -> StoryPage:
-    """The stories with the newest articles, or those `after` an earlier page."""
-    start, filters = _Place.parse(after) if after else None, selection.filters()
-    shown = start.shown if start else frozenset()
-    body: Json = {"query": {"bool": {"filter": filters}}, "sort": ORDERS["newest"]}
-    body |= {"search_after": [start.time * 1000, start.id, ""]} if start else {}
-    found = (
-        ScoredHit.of(each["_source"]) for each in collection.engine.scan(collection.index("hits"), body, 2 * WINDOW)
-    )
-    by_document = groupby((each for each in found if _digest(each.hit) not in shown), lambda each: each.hit.id)
-    documents = [list(hits) for _, hits in islice(by_document, WINDOW + 1)]
-    scored, following = [each for hits in documents[:WINDOW] for each in hits], None
-    if documents[WINDOW:]:
-        following = documents[WINDOW][0].hit
-        older = _echoes(collection, [*filters, *during(following.time - ECHO_SECONDS, following.time + 1)], scored)
-        edge = _newest_first(following)
-        scored += (each for each in older if _newest_first(each.hit) >= edge and _digest(each.hit) not in shown)
-    listed: list[list[Hit]] = []
-    for story in group_stories(sorted(scored, key=lambda each: _newest_first(each.hit))):
-        newest = min(story.hits, key=_newest_first)
-        if following and _newest_first(newest) >= _newest_first(following):
+    """The stories with the newest articles, or those `after` an earlier page. A story stands at its newest article."""
+    body: Json = {"query": all_of(*selection.filters()), "sort": ORDERS["newest"], "_source": ["story"]}
+    start = None
+    if after:
+        time, _, id = after.partition("_")
+        start = (-whole_number(time), id)
+        body["search_after"] = [int(time) * 1000, id, ""]
+    ids = _distinct(each["_source"]["story"] for each in collection.engine.scan(collection.index("hits"), body, 200))
+    placed: list[tuple[tuple[int, str], Story, Story]] = []
+    for some in batched(ids, PAGE + 5):  # some have been on an earlier page
+        scored = _story_hits(collection, some, [*selection.scope(), of_class(NEUTRAL)])
+        whole = {story.id: story for story in stories_of(scored)}
+        for story in stories_of(each for each in scored if selection.lists(each.hit)):
+            place = min(map(_newest_first, story.hits))
+            if not start or place >= start:
+                placed.append((place, story, whole[story.id]))
+        if len(placed) > PAGE:
             break
-        if len(listed) == PAGE:
-            following = newest
-            break
-        listed.append(story.hits)
-    if not following:
-        return StoryPage(list(map(_entry, listed)), "")
-    digests = shown | {_digest(hit) for hits in listed for hit in hits}
-    ahead = sorted((each for each in digests if each[0] <= following.time), reverse=True)
-    return StoryPage(list(map(_entry, listed)), str(_Place(following.time, frozenset(ahead[:ECHOES]), following.id)))
+    placed.sort(key=lambda each: each[0])
+    lines = story_lines(collection, [story for _, story, _ in placed[:PAGE]])
+    listed = [_entry(story, whole, line) for (_, story, whole), line in zip(placed[:PAGE], lines, strict=True)]
+    following = placed[PAGE][0] if placed[PAGE:] else None
+    return StoryPage(listed, f"{-following[0]}_{following[1]}" if following else "")
 
 
-def _echoes(collection: Collection, filters: list[Json], scored: list[ScoredHit]) -> list[ScoredHit]:
-    """Every entity's hit for the documents that share a story with one of these."""
-    stories = {"terms": {"story": sorted({each.hit.story for each in scored})}}
-    body = {"query": {"bool": {"filter": [*filters, stories]}}, "sort": ORDERS["newest"], "size": ECHOES}
-    found = collection.engine.search(collection.index("hits"), body | {"_source": False})["hits"]["hits"]
-    ids = sorted({each["sort"][1] for each in found})
-    return list(scan_hits(collection, [*filters, {"terms": {"id": ids}}])) if ids else []
+def _distinct(ids: Iterable[str]) -> Iterator[str]:
+    seen: set[str] = set()
+    for id in ids:
+        if id not in seen:
+            seen.add(id)
+            yield id
 
 
-def _entry(hits: list[Hit], lead: str = "") -> ListedStory:
-    """The article that stands for the story is `lead`, else one that a user has rated, else the best."""
-    lead = lead or min(hits, key=lambda hit: (not hit.judged, best_first(hit))).id
-    by_entity, others = dict[str, Hit](), dict[str, Hit]()
-    for hit in sorted(hits, key=lambda hit: (hit.id != lead, best_first(hit))):
-        by_entity.setdefault(hit.entity, hit)
-        if hit.id != lead:
-            others.setdefault(hit.id, hit)
-    keys = [hit.key for hit in hits]
-    return ListedStory(list(by_entity.values()), list(others.values()), keys, all(hit.read for hit in hits))
+def _story_hits(collection: Collection, stories: Iterable[str], filters: list[Json]) -> list[ScoredHit]:
+    return list(scan_hits(collection, [{"terms": {"story": list(stories)}}, *filters]))
+
+
+def _entry(shown: Story, whole: Story, line: str = "") -> ListedStory:
+    """The best of the hits that are `shown` leads. So unread news is not hidden beneath a report that was read."""
+    others = [hit for hit in whole.reports if hit.id != shown.best.id]
+    reports, comment = [hit for hit in others if not is_comment(hit)], [hit for hit in others if is_comment(hit)]
+    return ListedStory(shown.by_entity, line, reports, comment, all(hit.read for hit in shown.hits))
 
 
 def aside_page(collection: Collection, entity: str | None, after: str = "") -> StoryPage:
@@ -200,7 +192,8 @@ def aside_page(collection: Collection, entity: str | None, after: str = "") -> S
         hits.append(hit)
     else:
         after = ""
-    return StoryPage([_entry(list(same)) for _, same in groupby(hits, lambda hit: hit.id)], after)
+    articles = [Story(list(same)) for _, same in groupby(hits, lambda hit: hit.id)]
+    return StoryPage([_entry(article, article) for article in articles], after)
 
 
 def read_article(collection: Collection, id: str, entity: str = "", name: str = "") -> OpenArticle:
@@ -208,8 +201,11 @@ def read_article(collection: Collection, id: str, entity: str = "", name: str = 
     document = require_document(collection, id)
     explanation = explain_pair(collection, id, entity) if entity else None
     own = list(scan_hits(collection, [{"term": {"id": id}}]))
-    near = [of_class(NEUTRAL), *during(document.time - ECHO_SECONDS, document.time + ECHO_SECONDS + 1)]
-    stories = group_stories([*own, *(each for each in _echoes(collection, near, own) if each.hit.id != id)])
+    story = None
+    if own:
+        article = stories_of(own)[0]
+        others = stories_of(_story_hits(collection, [article.id], [of_class(NEUTRAL)]))
+        story = _entry(article, others[0] if others else article)
     if explanation:
         title, body = (
             [(at.start, at.end) for at in explanation.places if at.field == field] for field in ("title", "body")
@@ -222,26 +218,55 @@ def read_article(collection: Collection, id: str, entity: str = "", name: str = 
             [(m.start - shift, m.end - shift) for m in mentions if m.start >= shift],
         )
     document = document._replace(author=document.author or next((each.hit.author for each in own), ""))
-    return OpenArticle(document, title, body, explanation, _entry(stories[0].hits, id) if own else None)
+    return OpenArticle(document, title, body, explanation, story)
 
 
-def mark_hits(collection: Collection, keys: Iterable[str], read: bool = True) -> tuple[int, Undo]:
-    """Mark hits as read or unread, and count the articles that this changed."""
-    records = (record for some in batched(keys, 2000) for record in collection.get("hits", some).values())
-    return _mark(collection, [record for record in records if bool(record.get("read")) != read], read)
+def mark_stories(
+    collection: Collection, selection: Selection, keys: Iterable[str], scored: int, read: bool = True
+) -> tuple[int, Undo]:
+    """Mark the stories with these keys as read or unread, and count the articles that this changed."""
+    stories = {record["story"] for some in batched(keys, 2000) for record in collection.get("hits", some).values()}
+    return _mark(collection, selection, stories, scored, read)
 
 
 def mark_all_read(collection: Collection, selection: Selection, scored: int) -> tuple[int, Undo]:
-    """What has come since the overview with this `scored` stays unread."""
-    filters = [*selection.filters(), *VIEWS["unread"], {"range": {"scored": {"lte": scored}}}]
-    body = {"query": {"bool": {"filter": filters}}, "_source": ["id", "entity"]}
-    return _mark(collection, (each["_source"] for each in collection.engine.scan(collection.index("hits"), body)), True)
+    listed = all_of(*selection.filters(), _arrived_by(scored))
+    stories = collection.engine.buckets(collection.index("hits"), {"terms": {"field": "story"}}, listed)
+    return _mark(collection, selection, [story for story, _ in stories], scored, True)
 
 
-def _mark(collection: Collection, records: Iterable[Json], read: bool) -> tuple[int, Undo]:
-    pairs = [(record["id"], record["entity"]) for record in records]
+def _arrived_by(scored: int) -> Json:
+    return none_of({"range": {"arrived": {"gt": scored}}})
+
+
+def _mark(
+    collection: Collection, selection: Selection, stories: Iterable[str], scored: int, read: bool
+) -> tuple[int, Undo]:
+    """What has come since the overview with this `scored` was not on the page, and stays as it is."""
+    filters = [*selection.scope(), _arrived_by(scored), _UNREAD if read else none_of(_UNREAD)]
+    pairs: list[tuple[str, str]] = []
+    for some in batched(stories, 2000):
+        body = {"query": all_of({"terms": {"story": list(some)}}, *filters), "_source": ["id", "entity"]}
+        found = collection.engine.scan(collection.index("hits"), body)
+        pairs += ((each["_source"]["id"], each["_source"]["entity"]) for each in found)
     mark_read(collection, pairs, read)
     return len({id for id, _ in pairs}), partial(mark_read, collection, pairs, not read)
+
+
+def rate_story(collection: Collection, id: str, entity: str, rating: str) -> tuple[list[Hit], Undo]:
+    """Rate the story of a document, or with no rating take its ratings back. The undo restores each report's own."""
+    title, story = require_entity(collection, entity).title, story_of(collection, id, entity)
+    hits = [each.hit for each in _story_hits(collection, [story], [{"term": {"entity": title}}])]
+    before = collection.get("corrections", [hit.key for hit in hits])
+
+    def undo() -> None:
+        if collection.get("corrections", [hit.key for hit in hits]):
+            undo_story(collection, story_of(collection, id, title), title)
+        for hit in hits:
+            if hit.key in before:
+                judge_hit(collection, hit.id, title, before[hit.key]["rating"])
+
+    return judge_story(collection, story, title, rating) if rating else undo_story(collection, story, title), undo
 
 
 def rate(collection: Collection, id: str, entity: str, rating: str) -> tuple[Hit | None, Undo]:

@@ -236,4 +236,5 @@ def status(visit: Visit) -> Response:
 
 @common_routes.page("dossier.css")
 def dossier_style(visit: Visit) -> Response:
-    return Response(visit.inbox.templates.get_template("dossier.css.jinja").render(), media_type="text/css")
+    sheets = (visit.inbox.templates.get_template(f"{name}.css.jinja").render() for name in ("dossier", "comparison"))
+    return Response("\n".join(sheets), media_type="text/css")

@@ -10,7 +10,7 @@ from starlette.staticfiles import StaticFiles
 
 from ...indexer.errors import BynameError
 from ...indexer.store.collection import Collection
-from . import claims, entities, sources, stories
+from . import claims, comparing, entities, sources, stories
 from .access import HOST, Access, home_secret
 from .pages import Inbox, common_routes, crashed, not_found
 
@@ -28,7 +28,7 @@ class Server:
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each page would wait 40 ms for an ACK
         self.access = Access(home_secret(collection.settings.home), self._socket.getsockname()[1])
         self.link, self.inbox = self.access.link, Inbox(collection, self.access.base)
-        routes = [*stories.routes, *claims.routes, *entities.routes, *sources.routes, *common_routes]
+        routes = [*stories.routes, *claims.routes, *comparing.routes, *entities.routes, *sources.routes, *common_routes]
         routes.append(Mount("/static", StaticFiles(packages=[(__package__ or "", "static")])))
         app = Starlette(
             routes=[Mount(self.access.base, routes=routes)], exception_handlers={404: not_found, 500: crashed}

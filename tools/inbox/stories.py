@@ -4,6 +4,7 @@ from functools import partial
 
 from starlette.responses import Response
 
+from ...indexer.formats.times import seconds
 from ...indexer.records import CLASSES, NEUTRAL
 from ...indexer.sources.manage import list_sources
 from ...retrieval.entities.store import require_entity
@@ -21,7 +22,8 @@ routes = Routes()
 
 def _selection(visit: Visit, view: str) -> inbox.Selection:
     titles = [require_entity(visit.collection, visit["entity"]).title] if visit["entity"] else visit.overview.entities
-    return inbox.Selection(list(titles), view, rating_of(visit["least"] or NEUTRAL))
+    since, until = seconds(visit["since"] or None), seconds(visit["until"] or None)
+    return inbox.Selection(list(titles), view, rating_of(visit["least"] or NEUTRAL), since, until)
 
 
 def listing(view: str, visit: Visit) -> Response:
@@ -36,7 +38,7 @@ def listing(view: str, visit: Visit) -> Response:
     suggested, closest = [], []
     if view in ("unread", "all") and not visit["after"]:
         suggested = [each for each in visit.inbox.suggested if visit["entity"] in ("", each.entity)][:SUGGESTED]
-        if visit["entity"] and not page.stories and not visit.working:
+        if visit["entity"] and not (page.stories or visit.working or visit["since"] or visit["until"]):
             (review,) = review_names(visit.collection, visit["entity"]).values()
             suggested, closest = review.suggested, review.closest
     return visit.render("stories", view=view, page=page, failing=failing, suggested=suggested, closest=closest)
@@ -54,7 +56,8 @@ def read(visit: Visit) -> Response:
 
 @routes.action("mark")
 def mark(visit: Visit) -> Response:
-    count, undo = inbox.mark_hits(visit.collection, visit["keys"].split(), read=not visit["unread"])
+    selection, scored = _selection(visit, visit["view"]), inbox.whole_number(visit["scored"])
+    count, undo = inbox.mark_stories(visit.collection, selection, visit["keys"].split(), scored, not visit["unread"])
     return visit.done(f"Marked {counted(count, 'article')} as {'unread' if visit['unread'] else 'read'}.", undo)
 
 
@@ -69,8 +72,17 @@ def mark_all(visit: Visit) -> Response:
 @routes.action("rate")
 def rate(visit: Visit) -> Response:
     hit, undo = inbox.rate(visit.collection, visit["id"], visit["entity"], visit["rating"])
-    rated = f"Rated {CLASSES[hit.rating]}" if hit and visit["rating"] else "Took the rating back"
+    rated = f"Rated the article {CLASSES[hit.rating]}" if hit and visit["rating"] else "Took the article's rating back"
     return visit.done(f"{rated} for {visit['entity']}.", undo)
+
+
+@routes.action("rate-story")
+def rate_story(visit: Visit) -> Response:
+    hits, undo = inbox.rate_story(visit.collection, visit["id"], visit["entity"], visit["rating"])
+    if not visit["rating"]:
+        return visit.done(f"Took the story's rating back for {visit['entity']}.", undo)
+    rated = f"Rated the story {CLASSES[hits[0].rating]} for {visit['entity']}"
+    return visit.done(f"{rated} ({counted(len(hits), 'article')}).", undo)
 
 
 def search_form(visit: Visit) -> Response:

@@ -36,7 +36,7 @@ def test_a_morning_by_keyboard(browser, reader):
     expect(page.locator("#notice")).to_have_text("Copied the citation.")
     assert page.evaluate("navigator.clipboard.readText()").startswith("{{cite news |title=Mara Quill wins the prize")
     keys("e4")
-    expect(page.locator("#notice span")).to_have_text("Rated central for Tobias Wren.")
+    expect(page.locator("#notice span")).to_have_text("Rated the story central for Tobias Wren (2 articles).")
     with page.expect_navigation():
         keys("ko")
     expect(page.locator(".text mark")).to_have_text("Tobias Wren")
@@ -85,6 +85,7 @@ def test_without_scripts_on_a_narrow_screen(browser, reader):
         "entities",
         "sources",
         "search",
+        "compare?name1=Mara+Quill&name2=Tobias+Wren",
         "entity?entity=Mara+Quill",
         "edit?entity=Mara+Quill",
         "read?id=prize",

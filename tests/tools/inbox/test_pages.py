@@ -4,7 +4,7 @@ from byname.indexer.errors import EngineError
 from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
 from byname.retrieval.entities.add import add_entities
-from byname.scoring.stream import judge_hit, update_hits
+from byname.scoring.stream import read_hits, update_hits
 
 ALL = ["Mara Quill sails north", "Tobias Wren buys a ferry", "Mara Quill wins the prize"]
 FEED = """<rss version="2.0"><channel><title>Gazette</title><item><title>Mara Quill wins</title><guid>1</guid>
@@ -43,9 +43,39 @@ def test_rating_and_its_undo(reader):
     assert reader.press("central").headlines == [] and reader.open().headlines == ALL
 
 
-def test_a_rated_article_still_stands_for_its_story(reader, collection):
-    judge_hit(collection, "copy", "Mara Quill", "neutral")
-    assert reader.open().headlines == [*ALL[:2], "Prize for a novel"]
+def test_a_rating_in_a_list_is_the_storys_and_one_in_an_article_is_its_own(reader, collection):
+    more = "The jury praised her patient sentences. Mara Quill thanked the lighthouse keepers for the Harbour Prize."
+    index_documents(collection, [Document("more", 1_331_000_120, "Mara Quill wins the Harbour Prize", more)])
+    update_hits(collection)
+
+    def rated():
+        return {hit.id: hit.rating for hit in read_hits(collection, "Mara Quill") if hit.judged}
+
+    reader.open("read", id="more", entity="Mara Quill").press("neutral")
+    assert reader.texts("#notice span") == ["Rated the article neutral for Mara Quill."] and rated() == {"more": 0}
+    reader.open(entity="Mara Quill").press("relevant", ".story:last-of-type")
+    assert reader.texts("#notice span") == ["Rated the story relevant for Mara Quill (3 articles)."]
+    assert rated() == {"prize": 1, "copy": 1, "more": 1}
+    reader.press("Undo")
+    assert rated() == {"more": 0}
+
+
+def test_reasons_are_given_on_request(reader):
+    assert set(reader.texts(".why")) == {"Mara Quill", "Tobias Wren"}
+    assert "in the headline" in reader.open(reader.page.css_first(".reasons").attributes["href"]).texts(".why")[0]
+
+
+def test_comparing_and_a_bar_leads_to_its_stories(reader):
+    assert reader.open("compare").texts("#chart") == []
+    names = {"name1": "Mara Quill", "name2": "Tobias Wren"}
+    assert reader.open("compare", **names).texts("#shared h3") == ALL[2:]
+    assert reader.open(reader.page.css_first("#chart a").attributes["href"]).headlines == [ALL[0], ALL[2]]
+    assert reader.open("all", since="2012-03-07").texts(".empty h2") == ["No story in this period"]
+    assert (
+        '"Mara Quill","2012-03-06"' in reader.client.get(reader.base + "compare", params=names | {"format": "csv"}).text
+    )
+    for bad in ({"by": "year"}, {"since": "soon"}, {"name3": "Nobody"}, {"since": "1d", "until": "2d"}):
+        assert reader.open("compare", 400, **names | bad).texts("[role=alert]")
 
 
 def test_search_and_bad_input(reader):
@@ -54,7 +84,7 @@ def test_search_and_bad_input(reader):
     assert reader.open("search", **{"name": "inkwell", "with": "drafts"}).texts("h2 mark") == ["Inkwell"]
     reader.open("search", 400, name="Mara Quill", since="soon")
     assert reader.page.css_first("[name=since]").attributes["value"] == "soon" and reader.texts("[role=alert]")
-    for address in ("?after=x", "?after=1_zz_", "?entity=Nobody", "?least=x", "read?id=none", "aside?after=x", "edit"):
+    for address in ("?after=x", "?since=soon", "?entity=Nobody", "?least=x", "read?id=none", "aside?after=x", "edit"):
         assert reader.open(address, 400).texts("[role=alert]")
     assert reader.open("nowhere", 404).texts("h1") == ["There is no such page"]
 
@@ -116,8 +146,9 @@ def test_text_stays_text(collection, serve):
     index_documents(collection, [Document(id, 1_331_000_000, text, text + " spoke.", markup, "javascript:x()", markup)])
     (entity,) = add_entities(collection, name, about=markup, aliases=["Mara Quill"]).entities
     reader = serve(collection)
-    for path in ("", "all", "doubtful", "aside", "read", "search", "entities", "entity", "edit"):
-        page = reader.open(path, entity=entity.title, id=id, name="Mara Quill", back="javascript:x()").page
+    for path in ("", "all", "doubtful", "aside", "read", "search", "entities", "entity", "edit", "compare"):
+        name = entity.title if path == "compare" else "Mara Quill"
+        page = reader.open(path, entity=entity.title, id=id, name=name, back="javascript:x()").page
         assert len(page.css("script")) == 1 and not page.css("img, [style]"), path
         assert all(link.attributes["href"][0] in "/#" for link in page.css("a")), path
     assert reader.open().headlines == [text] and reader.press("Mark read").headlines == []
