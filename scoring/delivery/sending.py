@@ -2,7 +2,9 @@
 
 import logging
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...indexer._util import batched
@@ -10,10 +12,22 @@ from ...indexer.formats.times import HOUR
 from ...indexer.records import CENTRAL
 from ...indexer.store.collection import Collection
 from ...indexer.store.state import Records
-from ..reading.digests import LAST_DIGEST, Digest, LastDigest, entries_of, make_digest, mark_asked, record_name
+from ...retrieval.documents import find_documents
+from ..reading.digests import (
+    LAST_DIGEST,
+    Digest,
+    Entry,
+    LastDigest,
+    add_lines,
+    entries_of,
+    make_digest,
+    mark_asked,
+    record_name,
+)
 from ..stream.hit_writer import ANYWHERE
 from ..stream.hits import Hit, ScoredHit, none_of, of_class, scan_hits
 from .destinations import DeliveryError, Destination, Format, Message, destinations
+from .developments import adds_much, opening_of
 from .outbox import ANYONE, SHOWN, WATCH, Outbox
 
 RETRY_SECONDS = (1, 3)  # within one `digest --send`
@@ -80,7 +94,7 @@ def _deliver(collection: Collection, to: Destination, digest: Digest, render: Re
 
 
 class Alerts:
-    """Sends the central hits of a watch. A story is sent once: its later reports are left to the digest."""
+    """Sends the central hits of a watch. A story's later reports are left to the digest, unless they add much."""
 
     def __init__(self, collection: Collection, urls: str | Iterable[str], render: Render) -> None:
         self.collection, self.render, self.destinations = collection, render, destinations(urls)
@@ -134,15 +148,31 @@ class Alerts:
         return set(hits)
 
     def _alert(self, to: Destination, hits: list[ScoredHit]) -> Iterator[str]:
-        """Send the new stories, and give the key of each hit once it has its receipt."""
+        """Send the news, and give the key of each hit once it has its receipt."""
         outbox, name = self._outbox(to), self.collection.name
         rest: dict[str, Hit] = {each.hit.key: each.hit for each in hits}
-        entries = entries_of(Digest(name, "alert"), hits, outbox.shown_before(hits))
-        news = sorted((entry for entry in entries if not entry.continuing), key=lambda entry: -entry.importance)
-        for batch in batched(news, STORIES):
+        before = outbox.shown_before(hits)
+        for batch in batched(_news(self.collection, entries_of(hits, before), before), STORIES):
+            add_lines(self.collection, batch)
             to.send(self.render(Digest(name, "alert", entries=list(batch)), to.format))
             sent = [rest.pop(hit.key) for entry in batch for hit in entry.story.hits]
             outbox.give({(hit.id, hit.entity): SHOWN for hit in sent})
             yield from (hit.key for hit in sent)
         outbox.give({(hit.id, hit.entity): CENTRAL for hit in rest.values()})
         yield from rest
+
+
+def _news(collection: Collection, entries: list[Entry], before: list[ScoredHit]) -> Iterator[Entry]:
+    """The new stories, and the others with those of their reports that add much to what was sent `before`."""
+    hits = [each.hit for each in before] + [hit for entry in entries if entry.continuing for hit in entry.story.hits]
+    bodies = {document.id: document.body for document in find_documents(collection, {hit.id for hit in hits})}
+    openings = {hit.id: opening_of(hit, bodies.get(hit.id, "")) for hit in hits}
+    sent = defaultdict(list)
+    for each in before:
+        sent[each.hit.story].append(openings[each.hit.id])
+    for entry in entries:
+        story = entry.story
+        if not entry.continuing:
+            yield entry
+        elif adding := [hit for hit in story.hits if adds_much(openings[hit.id], sent[story.id])]:
+            yield replace(entry, story=story._replace(hits=adding))

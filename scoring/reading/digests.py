@@ -1,10 +1,9 @@
 """A period's stories across all entities: the most important in full, the others as headlines."""
 
-import math
 import re
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -17,12 +16,13 @@ from ...indexer.sources.manage import list_sources
 from ...indexer.store.collection import Collection
 from ...indexer.store.state import Records
 from ...retrieval.candidates import during
-from ...retrieval.entities.store import require_entity
+from ...retrieval.entities.store import find_entity, require_entity
 from ...retrieval.identity.suggestions import Suggestion, best_suggestions, review_names
 from ..delivery.outbox import ANYONE, SHOWN, HitName, Outbox
-from ..feedback.ratings import SAME_TEXT
 from ..stories.bursts import Burst, find_bursts
-from ..stories.grouping import Story, group_stories, unit_vector
+from ..stories.copies import are_copies
+from ..stories.lines import story_lines
+from ..stories.story import Story, stories_of
 from ..stream.catch_up import update_or_fill_in
 from ..stream.hits import HIT_ORDER, ORDERS, ScoredHit, all_of, none_of, of_class, rating_of, scan_hits
 from ..stream.replay import require_entities
@@ -31,7 +31,7 @@ from ..updates.claims import Claim, best_claims
 LIMIT = 20
 EARLIER = 1000  # hits before its week that a first digest lists. More are an archive, and fit no message.
 WITH_CLAIMS = 50  # the stories whose best report is read for a claim
-OUTLETS = 16  # more add nothing to a story's importance
+OUTLETS = 16  # that are compared for copies
 _PATH = re.compile(r"(https?://[^/\s]+)/\S*?(?=[:,.]?(?:\s|$))", re.I)
 _RATINGS = {name: rating for rating, name in CLASSES.items()}
 
@@ -40,19 +40,12 @@ _RATINGS = {name: rating for rating, name in CLASSES.items()}
 class Entry:
     """A story as a digest tells it."""
 
-    story: Story  # its new hits only
+    story: Story  # its new reports only
+    continuing: bool = False  # whether the reader was given other reports of it before
     independent: int = 1  # its outlets, without those that copy another's text
-    continuing: bool = False  # whether an earlier digest had other reports of it
+    line: str = ""  # the sentence that says what happened, where the headline does not
     bursts: list[Burst] = field(default_factory=list)
     claim: Claim | None = None  # the best thing that it says which its entity's page lacks
-
-    @property
-    def importance(self) -> float:
-        best = self.story.best
-        entities = sum(hit.rating == CENTRAL and not hit.doubtful for hit in self.story.by_entity)
-        breadth = 0.3 * math.log2(self.independent) + 0.1 * math.log2(len(self.story.reports))
-        breadth += 0.15 * math.log2(max(entities, 1)) + 0.2 * bool(self.bursts)
-        return best.confidence / 1000 * (1 + breadth) * (0.5 if best.doubtful else 1)
 
 
 class FailingSource(NamedTuple):
@@ -91,7 +84,7 @@ class Digest:
     entries: list[Entry] = field(default_factory=list)
     bursts: list[Burst] = field(default_factory=list)
     more: int = 0  # stories past the limit
-    headlines: list[Story] = field(default_factory=list)  # those, and then the stories before a first digest's week
+    headlines: list[Entry] = field(default_factory=list)  # those, and then the stories before a first digest's week
     # By entity, then by the reason: "more" and "repeated" count stories; "passing", "doubtful", "garbage",
     # "lesser" and "earlier" count hits.
     left_out: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -109,6 +102,10 @@ class Digest:
     def leave_out(self, reason: str, entity: str, time: int) -> None:
         self.left_out[entity][reason] += 1
         self.left_out_since[reason] = min(time, self.left_out_since.get(reason, time))
+
+    def leave_out_story(self, reason: str, story: Story) -> None:
+        for entity in story.entities:
+            self.leave_out(reason, entity, story.time)
 
 
 def make_digest(
@@ -141,26 +138,71 @@ def make_digest(
     digest.suggested = [each for each in suggested if each.name not in asked.get(each.entity, ())]
     collection.refresh("hits")
     scope = [{"term": {"entity": title}}] if title else []
-    filters = [*scope, *_choose_period(collection, digest, reader, scope, least)]
-    _count(collection, digest, [*filters, none_of(of_class(least))])
-    hits = list(scan_hits(collection, [*filters, of_class(least)]))
+    period, earlier = _choose_period(collection, digest, reader, scope, least)
+    _count(collection, digest, [*scope, *period, none_of(of_class(least))])
+    hits = list(scan_hits(collection, [*scope, *period, of_class(least)]))
     before = [] if digest.period == "dates" else Outbox(collection, reader).shown_before(hits)
-    entries = entries_of(digest, hits, before)
     digest.bursts = find_bursts(collection, (each.hit for each in hits))
-    bursts = {burst.entity: burst for burst in digest.bursts}
-    for entry in entries:
-        entry.bursts = [
-            bursts[h.entity] for h in entry.story.by_entity if h.entity in bursts and bursts[h.entity].has(h)
-        ]
-    digest.entries, rest = _select(entries, limit or len(entries))
-    digest.more = len(rest)
+    _add_stories(digest, hits, earlier, before, limit)
+    add_lines(collection, digest.entries)
     _add_claims(collection, digest.entries[:WITH_CLAIMS])
-    for entry in rest:
-        _pass_over(digest, entry.story, "more")
-    digest.headlines = [entry.story for entry in rest] + digest.headlines
-    shown = [entry.story for entry in digest.entries] + digest.headlines
-    digest.receipts |= {(hit.id, hit.entity): SHOWN for story in shown for hit in story.hits}
     return digest
+
+
+def _add_stories(
+    digest: Digest, hits: list[ScoredHit], earlier: list[ScoredHit], before: list[ScoredHit], limit: int
+) -> None:
+    """The period's stories, up to the limit, are told in full. The rest, and the `earlier` ones, get headlines."""
+    shown = {each.hit.id for each in before}
+    current = {each.hit.story for each in hits if each.hit.id not in shown}
+    for story in stories_of(each for each in hits if each.hit.id in shown):  # as when an entity was added since
+        digest.receipts |= {(hit.id, hit.entity): CENTRAL for hit in story.hits}
+        if story.id not in current:
+            digest.leave_out_story("repeated", story)
+    entries = entries_of([*hits, *earlier], before)
+    ranked = _in_turns([entry for entry in entries if entry.story.id in current])
+    digest.entries = ranked[: limit or None]
+    rest = ranked[len(digest.entries) :]
+    digest.more = len(rest)
+    digest.headlines = rest + [entry for entry in entries if entry.story.id not in current]
+    digest.receipts |= {(hit.id, hit.entity): SHOWN for entry in entries for hit in entry.story.hits}
+    for entry in rest:
+        digest.leave_out_story("more", entry.story)
+    bursts = {burst.entity: burst for burst in digest.bursts}
+    for entry in digest.entries:
+        own = (hit for hit in entry.story.by_entity if hit.entity in bursts)
+        entry.bursts = [bursts[hit.entity] for hit in own if bursts[hit.entity].has(hit)]
+
+
+def entries_of(hits: Sequence[ScoredHit], before: Sequence[ScoredHit]) -> list[Entry]:
+    """The stories of these hits, the most important first, without the documents that were shown `before`."""
+    shown, told = {each.hit.id for each in before}, {each.hit.story for each in before}
+    sketches = {each.hit.id: each.sketch for each in hits}
+    stories = stories_of(each for each in hits if each.hit.id not in shown)
+    return [Entry(story, story.id in told, _independent(story, sketches)) for story in stories]
+
+
+def _independent(story: Story, sketches: dict[str, bytes]) -> int:
+    originals: list[bytes] = []
+    for hit in [story.best, *story.other_outlets][:OUTLETS]:
+        if not any(are_copies(sketches[hit.id], other) for other in originals):
+            originals.append(sketches[hit.id])
+    return len(originals)
+
+
+def _in_turns(entries: list[Entry]) -> list[Entry]:
+    """Each further story of an entity counts for less, so that a famous name does not crowd out the others."""
+    told, worth = Counter[str](), {}
+    for story in (entry.story for entry in entries):
+        entities = [hit.entity for hit in story.by_entity if hit.rating >= story.best.rating]
+        worth[story.id] = story.importance / (1 + told[story.best.entity])
+        told.update(entities)
+    return sorted(entries, key=lambda entry: -worth[entry.story.id])
+
+
+def add_lines(collection: Collection, entries: Sequence[Entry]) -> None:
+    for entry, line in zip(entries, story_lines(collection, [entry.story for entry in entries]), strict=True):
+        entry.line = line
 
 
 def _add_claims(collection: Collection, entries: list[Entry]) -> None:
@@ -168,9 +210,10 @@ def _add_claims(collection: Collection, entries: list[Entry]) -> None:
     for entry in entries:
         by_entity[entry.story.best.entity].append(entry)
     for title, own in by_entity.items():
-        claims = best_claims(collection, title, [entry.story.best.id for entry in own])
-        for entry in own:
-            entry.claim = claims.get(entry.story.best.id)
+        if (entity := find_entity(collection, title)) and entity.basis == "page":
+            claims = best_claims(collection, title, [entry.story.best.id for entry in own])
+            for entry in own:
+                entry.claim = claims.get(entry.story.best.id)
 
 
 def mark_asked(collection: Collection, digest: Digest, reader: str) -> None:
@@ -191,8 +234,10 @@ def record_name(reader: str, entity: str | None) -> str:
     return f"{reader} {entity or ''}"
 
 
-def _choose_period(collection: Collection, digest: Digest, reader: str, scope: list[Json], least: int) -> list[Json]:
-    """The filters for the digest's hits. Before a reader's first digest, what is earlier gets headlines."""
+def _choose_period(
+    collection: Collection, digest: Digest, reader: str, scope: list[Json], least: int
+) -> tuple[list[Json], list[ScoredHit]]:
+    """The filters for the digest's hits, and the hits from before the week of a reader's first digest."""
 
     def last(reader: str) -> tuple[LastDigest, Json]:
         """The reader's latest record, and the filter for what is new to it."""
@@ -205,10 +250,10 @@ def _choose_period(collection: Collection, digest: Digest, reader: str, scope: l
     record, new = last(reader)
     digest.previous = record.delivered
     if (digest.since, digest.until) != (None, None):
-        return during(digest.since, digest.until)
+        return during(digest.since, digest.until), []
     if digest.previous is not None:
         digest.period = "new"
-        return [new]
+        return [new], []
     digest.period, digest.since = "first", record.since or _latest_week(collection, scope, least)
     with collection.in_turn("hits"):  # so that every hit which was stored before the start can be seen
         collection.refresh("hits")
@@ -218,8 +263,7 @@ def _choose_period(collection: Collection, digest: Digest, reader: str, scope: l
         earlier.append(none_of(new_to_all))
     _count(collection, digest, [*scope, new, *earlier], "earlier")
     newest = scan_hits(collection, [*scope, new, *earlier, of_class(least)], ORDERS["newest"])
-    digest.headlines = group_stories(islice(newest, EARLIER))
-    return [new, none_of(all_of(*earlier))]
+    return [new, none_of(all_of(*earlier))], list(islice(newest, EARLIER))
 
 
 def _before(start: Start) -> Json:
@@ -248,55 +292,6 @@ def _count(collection: Collection, digest: Digest, filters: list[Json], reason: 
         if not hit.get("judged") or rating >= RELEVANT:
             by_class = "doubtful" if hit.get("doubtful") else {GARBAGE: "garbage", RELEVANT: "lesser"}.get(rating)
             digest.leave_out(reason or by_class or "passing", hit["entity"], from_iso(hit["@timestamp"]))
-
-
-def _pass_over(digest: Digest, story: Story, reason: str) -> None:
-    digest.receipts |= {(hit.id, hit.entity): CENTRAL for hit in story.hits}
-    for entity in story.entities:
-        digest.leave_out(reason, entity, min(hit.time for hit in story.hits))
-
-
-def entries_of(digest: Digest, hits: Sequence[ScoredHit], before: Sequence[ScoredHit]) -> list[Entry]:
-    """The stories of new hits, given the related hits that were shown `before`."""
-    sketches, shown = {each.hit.id: each.sketch for each in hits}, {each.hit.id for each in before}
-    new, entries = {(each.hit.id, each.hit.entity) for each in hits}, []
-    old = (each for each in before if (each.hit.id, each.hit.entity) not in new)
-    for whole in group_stories([*hits, *old]):
-        if fresh := [hit for hit in whole.hits if (hit.id, hit.entity) in new]:
-            story = Story(sorted(fresh, key=lambda hit: hit.id in shown))  # a new report leads
-            if story.best.id in shown:
-                _pass_over(digest, story, "repeated")
-            else:
-                texts = (sketches[hit.id] for hit in [story.best, *story.other_outlets][:OUTLETS])
-                entries.append(Entry(story, _independent(texts), any(hit.id in shown for hit in whole.hits)))
-    return entries
-
-
-def _independent(sketches: Iterable[bytes]) -> int:
-    originals = []
-    for vector in map(unit_vector, sketches):
-        if all(vector @ other < SAME_TEXT for other in originals):
-            originals.append(vector)
-    return len(originals)
-
-
-def _select(entries: list[Entry], limit: int) -> tuple[list[Entry], list[Entry]]:
-    """The entries to show, most important first, and the rest.
-
-    Each further story of an entity counts for less in the choice, so that a famous name does not crowd out the others.
-    """
-    ranked = sorted(
-        ((entry.importance, entry) for entry in entries), key=lambda each: (-each[0], -each[1].story.best.time)
-    )
-    told, worth = Counter[str](), []
-    for importance, entry in ranked:
-        best = entry.story.best
-        entities = [hit.entity for hit in entry.story.by_entity if hit.rating == best.rating]
-        worth.append(importance / (1 + min(told[entity] for entity in entities)))
-        told.update(entities)
-    chosen = set(sorted(range(len(ranked)), key=lambda place: -worth[place])[:limit])
-    shown = [entry for place, (_, entry) in enumerate(ranked) if place in chosen]
-    return shown, [entry for place, (_, entry) in enumerate(ranked) if place not in chosen]
 
 
 def _failing_sources(collection: Collection) -> list[FailingSource]:

@@ -180,7 +180,7 @@ def test_a_burst_is_measured_against_the_days_before(collection, load):
     load(*(report(f"d{day}", day) for day in range(10, 20)), *(report(f"b{n}") for n in range(6)))
     digest = make_digest(collection)
     assert [(burst.documents, burst.usual) for burst in digest.bursts] == [(6, 1)]
-    assert [bool(entry.bursts) for entry in digest.entries[:7]] == [True] * 6 + [False]
+    assert sorted(entry.story.best.id for entry in digest.entries if entry.bursts) == [f"b{n}" for n in range(6)]
 
 
 def test_the_hits_of_another_method_are_kept_and_new_documents_still_come(collection, load):
@@ -274,6 +274,59 @@ def test_a_mended_url_takes_over_the_missed_hits_but_no_archive_and_each_story_g
     load(report("again", 22, "prize"))
     assert watch(mended) == ["again"]
     assert [post["title"] for post in hook.posts] == ["Byname alert: 2 stories on Mara Quill"]
+
+
+def one_story(collection):
+    run_stream(collection)
+    HitWriter(collection).write([each._replace(hit=each.hit._replace(story="a")) for each in scan_hits(collection, [])])
+
+
+def test_a_story_lists_every_report_and_gives_reasons_only_when_asked(collection, load, byname):
+    column = report("column", url="https://column.example/opinion/quill", title="Why does Mara Quill matter?")
+    load(column, *(report(id) for id in "abcdefg"))
+    one_story(collection)
+    digest = make_digest(collection)
+    (entry,) = digest.entries
+    reason = entry.story.best.reasons[0]
+    for format in ("text", "html", "chat"):
+        body = render(digest, format).body
+        places = [body.index(f"https://{id}.example/") for id in [*"abcdefg", "column"]]
+        assert max(places) == places[-1] and "Comment:" in body and "Not on the page" not in body
+        assert reason not in body and reason in render(digest, format, reasons=True).body
+    assert reason in " ".join(byname("digest", "--reasons").stdout.split())
+
+
+def test_a_story_that_began_before_the_first_week_is_told_once(collection, load):
+    load(report("a", 1), report("b"))
+    one_story(collection)
+    digest = make_digest(collection)
+    assert [len(entry.story.reports) for entry in digest.entries + digest.headlines] == [2]
+
+
+WON = "Mara Quill won the Harbour Prize on Monday for her novel about lighthouse keepers, the jury announced in Orvane."
+ILL = "Mara Quill, the novelist of lighthouse keepers, is in hospital in Orvane with pneumonia, her family announced."
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "sent"),
+    [
+        (("wins Harbour Prize", WON), ("arrested after Harbour Prize", f"Mara Quill was arrested. {WON}"), True),
+        (("in hospital with pneumonia", ILL), ("dies of pneumonia", ILL.replace(" is in", " died in")), True),
+        (("wins Harbour Prize", ""), ("arrested after she wins Harbour Prize", ""), True),
+        (("in hospital after long illness", ""), ("dies in hospital after long illness", ""), True),
+        (("wins Harbour Prize", ""), ("wins the Harbour prize", ""), False),
+        (("wins Harbour Prize", WON), ("takes top award", WON), False),
+        (("wins Harbour Prize", WON), ("gets Harbour Prize", WON.replace("announced", "declared")), False),
+    ],
+)
+def test_a_later_report_of_a_story_is_sent_if_it_adds_much(collection, load, hook, first, later, sent):
+    alerts = Alerts(collection, hook.url, render)
+    for id, (title, body) in (("a", first), ("b", later)):
+        load(report(id, title=f"Mara Quill {title}", body=body))
+        one_story(collection)
+        judge_hit(collection, id, "Mara Quill", "central")
+        assert alerts.send(list({each.origin for each in scan_hits(collection, [])})) == 0
+    assert alerted(hook) == ([["a"], ["b"]] if sent else [["a"]])
 
 
 def test_two_watches_with_different_destinations_each_send_everything(load, hook, watch):

@@ -1,5 +1,6 @@
 """`byname digest`."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 import typer
@@ -28,6 +29,7 @@ def digest(
     no_send: Annotated[bool, typer.Option("--no-send", help="Only print it, even if BYNAME_SEND is set.")] = False,
     send_empty: Annotated[bool, typer.Option("--send-empty", help="Send it even if it has no story.")] = False,
     mark: Annotated[bool, typer.Option("--mark", help="Count the printed digest as delivered.")] = False,
+    reasons: Annotated[bool, typer.Option("--reasons", help="Add the model's reasons to each story.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Give the stories that have come since the last delivered digest, or those of a period, most important first.
@@ -43,7 +45,8 @@ def digest(
         raise BynameError("`digest` takes only options. Give each URL its own --send, and a name with --entity.")
     collection, urls = collection_of(context), [] if no_send else send or []
     options = {"since": since, "until": until, "entity": entity, "least": least, "limit": limit}
-    deliveries = send_digest(collection, urls, render, send_empty=send_empty, **options) if urls else []
+    rendering = partial(render, reasons=reasons)
+    deliveries = send_digest(collection, urls, rendering, send_empty=send_empty, **options) if urls else []
     made = deliveries[0].digest if deliveries else make_digest(collection, **options)
     if as_json:
         outcomes = [
@@ -57,9 +60,9 @@ def digest(
         ]
         print_json(digest_json(made) | {"deliveries": outcomes})
     elif format == "html":
-        typer.echo(digest_page(made).encode())
+        typer.echo(digest_page(made, reasons).encode())
     elif format or mark or not deliveries:
-        print_digest(made)
+        print_digest(made, reasons)
     if mark:
         mark_delivered(collection, made)
     for each in deliveries:

@@ -84,9 +84,8 @@ def run(
         print_json(vars(report))
     else:
         classes = "".join(f", {count:,} {name}" for name, count in sorted(report.classes.items()))
-        say(
-            f"Stored {report.hits:,} hits for {report.entities:,} entities{classes}; {report.echoes:,} continue a story."
-        )
+        stored = f"Stored {report.hits:,} hits for {report.entities:,} entities{classes}"
+        say(f"{stored}; {report.echoes:,} continue a story.")
     for reason, count in report.skipped.items():
         note(f"Left out {count:,} pairs: each {reason}.")
     if report.doubtful:

@@ -11,11 +11,10 @@ from ...indexer.formats.times import iso
 from ...scoring.delivery.destinations import Format, Message
 from ...scoring.reading.digests import Digest, Entry
 from ...scoring.stories.bursts import Burst
-from ...scoring.stories.grouping import Story, outlet
+from ...scoring.stories.story import Story, outlet
 from . import digest_words as words
 from .claims import claim_json
 from .hits import web_link
-from .search import print_marked, segments
 from .suggested_names import REFUSE
 from .terminal import plain, say
 
@@ -27,13 +26,13 @@ _ACTIVE = re.compile(r"[@#]|:(?=\S)|\.(?=[^\W\d_]{2})|&(?=#?\w+;)")
 Line = tuple[str, str, str]  # its kind, its indent and its text
 
 
-def render(digest: Digest, format: Format) -> Message:
+def render(digest: Digest, format: Format, reasons: bool = False) -> Message:
+    subject, lines = words.subject(digest), _lines(digest, reasons)
     if format == "html":
-        return Message(_header(words.subject(digest)), digest_page(digest))
+        return Message(_header(subject), digest_page(digest, reasons))
     if format == "text":
-        return Message(_header(words.subject(digest)), _text(_lines(digest), lambda kind, text: plain(text)))
-    lines = (line for line in _lines(digest) if line[0] not in ("subject", "snippet"))
-    return Message(chat_text(words.subject(digest)), _text(lines, _for_chat))
+        return Message(_header(subject), _text(lines, lambda kind, text: plain(text)))
+    return Message(chat_text(subject), _text((line for line in lines if line[0] != "subject"), _for_chat))
 
 
 def _header(text: str) -> str:
@@ -52,7 +51,7 @@ def _text(lines: Iterable[Line], safe: Callable[[str, str], str]) -> str:
     return "".join(f"{indent}{safe(kind, text)}\n" for kind, indent, text in lines)
 
 
-def _lines(digest: Digest) -> Iterator[Line]:
+def _lines(digest: Digest, reasons: bool) -> Iterator[Line]:
     def section(heading: str, rows: list[str]) -> list[Line]:
         return [("", "", ""), ("heading", "", heading), *(("", "  ", row) for row in rows)] if rows else []
 
@@ -63,14 +62,12 @@ def _lines(digest: Digest) -> Iterator[Line]:
     yield from section("Bursts", [f"{entity}: {burst}" for entity, burst in words.burst_rows(digest)])
     for rank, entry in enumerate(digest.entries, 1):
         yield "", "", ""
-        yield from _story_lines(f"{rank:>2}. ", entry)
+        yield from _story_lines(f"{rank:>2}. ", entry, reasons)
     if digest.headlines:
         yield from [("", "", ""), ("heading", "", "More stories")]
-    for story in digest.headlines:
-        yield "", "  ", f"{words.headline(story.best)} ({words.brief(story)})"
-        if web_link(story.best.url):
-            yield "link", "    ", story.best.url
-        yield from _other_lines("    ", story)
+    for entry in digest.headlines:
+        yield "", "  ", f"{words.headline(entry.story.best)} ({words.about(entry)})"
+        yield from _source_lines("    ", entry.story)
     if digest.suggested:
         yield from section("Suggested names", [REFUSE])
     for way in words.questions(digest):
@@ -79,50 +76,38 @@ def _lines(digest: Digest) -> Iterator[Line]:
     yield from (("command", "  ", f"{way.what}: {way.command}") for way in words.ways(digest))
 
 
-def _story_lines(number: str, entry: Entry) -> Iterator[Line]:
-    best, indent = entry.story.best, " " * len(number)
-    yield "heading", number, words.headline(best) + "".join(f" ({label})" for label in words.labels(entry))
-    yield "dim", indent, f"{', '.join(words.entities(entry))} · {words.byline(best)}"
-    if best.snippet and best.snippet != best.title:
-        yield "snippet", indent, best.snippet
-    if entry.claim:
-        yield "claim", indent, words.news(entry)
-    yield "why", indent, words.why(entry)
-    if web_link(best.url):
-        yield "link", indent, best.url
-    yield from _other_lines(indent, entry.story)
+def _story_lines(number: str, entry: Entry, reasons: bool) -> Iterator[Line]:
+    indent = " " * len(number)
+    yield "heading", number, words.headline(entry.story.best)
+    yield "dim", indent, words.about(entry)
+    yield from (("", indent, text) for text in (entry.line, words.news(entry)) if text)
+    if reasons:
+        yield "why", indent, words.why(entry)
+    yield from _source_lines(indent, entry.story)
 
 
-def _other_lines(indent: str, story: Story) -> Iterator[Line]:
-    reports, rest = words.others(story)
-    for hit in reports:
-        yield "dim", indent, f"Also: {words.headline(hit)} ({outlet(hit) or words.day(hit.time)})"
+def _source_lines(indent: str, story: Story) -> Iterator[Line]:
+    if web_link(story.best.url):
+        yield "link", indent, story.best.url
+    for label, hit in words.others(story):
+        yield "dim", indent, f"{label}: {words.headline(hit)} ({words.byline(hit)})"
         if web_link(hit.url):
             yield "link", indent + "  ", hit.url
-    if rest:
-        yield "dim", indent, rest
 
 
-def print_digest(digest: Digest) -> None:
-    marks = {entry.story.best.snippet: entry.story.best.snippet_marks for entry in digest.entries}
+def print_digest(digest: Digest, reasons: bool = False) -> None:
     width = min(max(shutil.get_terminal_size((120, 0)).columns, 40), 120)
     styles = {"subject": {"bold": True}, "heading": {"bold": True}, "why": {"fg": "cyan"}, "dim": {"dim": True}}
-    for kind, indent, text in _lines(digest):
+    for kind, indent, text in _lines(digest, reasons):
         if kind in ("link", "command") or not text:
             say(indent + text, dim=True)
             continue
-        line, start = plain(text), 0  # `plain` keeps every offset
-        for piece in textwrap.wrap(line, width - len(indent), break_on_hyphens=False):
-            start = line.index(piece, start)
-            if kind == "snippet":
-                cut = [(max(a - start, 0), b - start) for a, b in marks[text] if b > start and a < start + len(piece)]
-                print_marked(indent, piece, cut)
-            else:
-                say(indent + piece, **styles.get(kind, {}))
-            start, indent = start + len(piece), " " * len(indent)
+        for piece in textwrap.wrap(plain(text), width - len(indent), break_on_hyphens=False):
+            say(indent + piece, **styles.get(kind, {}))
+            indent = " " * len(indent)
 
 
-def digest_page(digest: Digest) -> str:
+def digest_page(digest: Digest, reasons: bool = False) -> str:
     """One HTML page that loads nothing else, and reads well where a mail program drops its style sheet."""
     import jinja2
 
@@ -130,8 +115,10 @@ def digest_page(digest: Digest) -> str:
         loader=jinja2.PackageLoader(__package__ or "", "."), autoescape=True, trim_blocks=True, lstrip_blocks=True,
         finalize=lambda value: plain(value) if type(value) is str else value,
     )  # fmt: skip
-    templates.filters |= {"web_link": web_link, "segments": segments, "outlet": outlet}
-    return templates.get_template("digest.html.jinja").render(digest=digest, words=words, refuse=REFUSE)
+    templates.filters["web_link"] = web_link
+    return templates.get_template("digest.html.jinja").render(
+        digest=digest, words=words, refuse=REFUSE, reasons=reasons
+    )
 
 
 def digest_json(digest: Digest) -> dict[str, Any]:
@@ -156,23 +143,29 @@ def _story_json(entry: Entry) -> dict[str, Any]:
     story = entry.story
     return story.best.as_json() | {
         "entities": story.entities,
+        "line": entry.line,
         "why": words.why(entry),
         "claims": [claim_json(entry.claim)] if entry.claim else [],
-        "importance": round(entry.importance, 3),
+        "importance": round(story.importance, 3),
         "continuing": entry.continuing,
         "outlet": outlet(story.best),
         "other_outlets": [{"outlet": outlet(hit), "title": hit.title, "url": hit.url} for hit in story.other_outlets],
         "independent_outlets": entry.independent,
         "documents": [hit.id for hit in story.reports],
+        "other_reports": _others_json(story),
         "bursts": list(map(_burst_json, entry.bursts)),
     }
 
 
-def _headline_json(story: Story) -> dict[str, Any]:
-    best = story.best
+def _headline_json(entry: Entry) -> dict[str, Any]:
+    story, best = entry.story, entry.story.best
     told = {"id": best.id, "time": iso(best.time), "title": words.headline(best), "url": best.url}
-    others = [{"title": words.headline(hit), "url": hit.url} for hit in story.reports[1:]]
-    return told | {"entities": story.entities, "documents": [hit.id for hit in story.reports], "other_reports": others}
+    told |= {"story": story.id, "entities": story.entities, "continuing": entry.continuing}
+    return told | {"documents": [hit.id for hit in story.reports], "other_reports": _others_json(story)}
+
+
+def _others_json(story: Story) -> list[dict[str, str]]:
+    return [{"title": words.headline(hit), "url": hit.url} for hit in story.reports[1:]]
 
 
 def _burst_json(burst: Burst) -> dict[str, Any]:

@@ -9,12 +9,11 @@ from ...indexer.formats.times import iso
 from ...indexer.records import CENTRAL, GARBAGE, NEUTRAL, RELEVANT
 from ...scoring.reading.digests import Digest, Entry
 from ...scoring.stories.bursts import Burst
-from ...scoring.stories.grouping import Story, outlet
+from ...scoring.stories.story import Story, is_comment, outlet
 from ...scoring.stream.hits import Hit
 from . import suggested_names
 from .claims import difference
 
-OTHERS = 4  # further reports that are listed under a story
 SUGGESTED = 5  # names that are asked about; the rest are counted
 _ROLES = {CENTRAL: "About {}", RELEVANT: "Bears on {}", NEUTRAL: "Mentions {}", GARBAGE: "Probably not about {}"}
 _LOW = ("garbage", "neutral")
@@ -76,7 +75,7 @@ def kind(digest: Digest) -> str:
 
 def period(digest: Digest) -> str:
     if digest.period == "alert":
-        return "Central stories that have just come in."
+        return "Central stories that have just come in or moved on."
     if digest.period == "new":
         return f"New since the digest of {_moment(digest.previous or 0)}."
     if digest.period == "first":
@@ -100,36 +99,29 @@ def why(entry: Entry) -> str:
 
 def news(entry: Entry) -> str:
     """The story's claim, which need not be said again if the reader has just read it."""
-    claim, best = entry.claim, entry.story.best
-    if not claim:
+    if not (claim := entry.claim):
         return ""
-    said = "the text above." if claim.text in (best.title, best.snippet) else claim.text
-    return f"Not on the page: {said}" + f" It has {difference(claim)}" * bool(claim.first.change)
+    said = "the text above." if claim.text in (entry.story.best.title, entry.line) else claim.text
+    return f"Not on the page: {said} It has {difference(claim)}" if claim.first.change else f"Not on the page: {said}"
 
 
-def labels(entry: Entry) -> list[str]:
-    return ["continuing"] * entry.continuing + ["doubtful"] * entry.story.best.doubtful
-
-
-def entities(entry: Entry) -> list[str]:
-    return [hit.entity + " (doubtful)" * hit.doubtful for hit in entry.story.by_entity]
+def about(entry: Entry) -> str:
+    """What stands with a story's headline: its entities, its outlet and date, and what kind of story it is."""
+    story = entry.story
+    names = ", ".join(hit.entity + (" (doubtful)" if hit.doubtful else "") for hit in story.by_entity)
+    said = [names, byline(story.best)]
+    if entry.continuing:
+        said.append("continuing, with new reports only")
+    return " · ".join(said)
 
 
 def byline(hit: Hit) -> str:
     return ", ".join(filter(None, [outlet(hit), day(hit.time)]))
 
 
-def brief(story: Story) -> str:
-    """What stands beside a headline."""
-    names = ", ".join(hit.entity + (" (doubtful)" if hit.doubtful else "") for hit in story.by_entity)
-    return f"{names} · {byline(story.best)}"
-
-
-def others(story: Story) -> tuple[list[Hit], str]:
-    """The further reports to list, other outlets first, and the words for the rest."""
-    reports = list({hit.id: hit for hit in [*story.other_outlets, *story.reports[1:]]}.values())
-    rest = len(reports) - OTHERS
-    return reports[:OTHERS], f"and {counted(rest, 'more report')}" if rest > 0 else ""
+def others(story: Story) -> list[tuple[str, Hit]]:
+    """All further reports, each with its label. Comment comes last."""
+    return [("Comment" if is_comment(hit) else "Also", hit) for hit in sorted(story.reports[1:], key=is_comment)]
 
 
 def burst_rows(digest: Digest) -> list[tuple[str, str]]:

@@ -316,7 +316,7 @@ def test_a_whole_morning_loses_no_story(new_collection, plans, order):
     assert not any(NOTICE in each.body or each.url.endswith("/gone") for each in stored)
     assert announced == dict.fromkeys(lengths, 1)
     digest = make_digest(collection, least=NEUTRAL)
-    stories = [*(entry.story for entry in digest.entries), *digest.headlines]
+    stories = [entry.story for entry in digest.entries + digest.headlines]
     assert sorted([hit.id for hit in story.hits] for story in stories) == [[id] for id in sorted(lengths)]
 
 
