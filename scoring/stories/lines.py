@@ -14,7 +14,7 @@ from .comment import is_comment
 from .story import Story
 
 REPORTS = 5  # of a story, that are read
-SENTENCES = 40  # of a report, that are read
+OPENING, READ = 2, 40  # sentences of a report
 SHORTEST, LONGEST = 5, 90  # words
 BEFORE_SUBJECT = 3  # words, as in "Former health minister Quill"
 AFTER_NAME = 4  # words, in which a verb says what became of the entity
@@ -36,10 +36,7 @@ def story_lines(collection: Collection, stories: list[Story]) -> list[str]:
 
 
 def _read(story: Story) -> list[Hit]:
-    lead = story.best
-    if _headline_tells(lead):
-        return []
-    return [hit for hit in story.hits if hit.entity == lead.entity][:REPORTS]
+    return [hit for hit in story.hits if hit.entity == story.best.entity][:REPORTS]
 
 
 def _headline_tells(hit: Hit) -> bool:
@@ -50,26 +47,37 @@ def _headline_tells(hit: Hit) -> bool:
 
 
 def line_of(story: Story, documents: dict[str, Document]) -> str:
-    """The best is early in a good report, has the entity as its subject, and tells of an event."""
+    """The best is early in a good report, has the entity as its subject, and tells of an event.
+
+    Beside a headline that tells something, only a report's opening counts, and only for another event.
+    """
+    told = _headline_tells(story.best)
+    in_headline = set(_events(story.best.title))
     best, line = 0.0, ""
     for rank, hit in enumerate(each for each in _read(story) if each.id in documents and each.mentions):
         names = "|".join(re.escape(" ".join(name.split())) for name in sorted(hit.mentions, key=len, reverse=True))
         named = re.compile(rf"(?<!\w)(?:{names})(?!\w)")
-        for place, sentence in enumerate(islice(whole_sentences(documents[hit.id].body), SENTENCES)):
-            if sentence != hit.title and (mention := named.search(sentence)):
-                worth = _worth(sentence, mention) / (1 + place / 4) / (1 + rank / 4)
-                if worth > best:
-                    best, line = worth, sentence
+        for place, sentence in enumerate(islice(whole_sentences(documents[hit.id].body), OPENING if told else READ)):
+            if sentence == story.best.title or not (mention := named.search(sentence)):
+                continue
+            events = set(_events(" ".join(sentence[mention.end() :].split()[:AFTER_NAME])))
+            if told and events <= in_headline:
+                continue
+            worth = 1 / (1 + place / 4) / (1 + rank / 4)
+            if events:
+                worth *= 3
+            if len(sentence[: mention.start()].split()) <= BEFORE_SUBJECT:
+                worth *= 2
+            if is_opinion(sentence):
+                worth /= 4
+            if worth > best:
+                best, line = worth, sentence
     return line
 
 
-def _worth(sentence: str, mention: re.Match[str]) -> float:
-    worth = 1.0
-    if len(sentence[: mention.start()].split()) <= BEFORE_SUBJECT:
-        worth *= 2
-    if any(map(event_of, re.findall(r"\w+", in_one_word(sentence[mention.end() :]))[:AFTER_NAME])):
-        worth *= 3
-    return worth / 4 if is_opinion(sentence) else worth
+def _events(text: str) -> Iterator[str]:
+    """The kinds of event that its words report, such as a death or a departure."""
+    return filter(None, map(event_of, re.findall(r"\w+", in_one_word(text))))
 
 
 def whole_sentences(body: str) -> Iterator[str]:
