@@ -84,7 +84,7 @@ FIELDS: dict[str, dict[str, Json]] = {
         "author": _SHOWN,
         "origin": _KEYWORD,
         "doubtful": _FLAG,  # whether the name may well be another bearer's
-        "details": _STORED,  # offsets, the model's own verdict, and the sketch that stories are grouped by
+        "details": _STORED,  # offsets, the model's own verdict, the sketch for copies and the gist for stories
         "told": _INTEGER,  # copies from `marks`, to filter by
         "read": _FLAG,
         "delivered": _KEYWORD,

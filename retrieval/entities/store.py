@@ -11,7 +11,7 @@ from ...indexer.errors import BynameError, EngineError
 from ...indexer.formats.topics import check_kind
 from ...indexer.records import Entity, Rival, Variant
 from ...indexer.store.collection import Collection, key_id
-from ...indexer.store.state import Stamp
+from ...indexer.store.state import Progress, Stamp
 from ...indexer.text.titles import check_name, clean_title, page_title, title_key, without_qualifier
 from ...indexer.text.tokenizer import Words, name_key
 from ..identity.profile import packed_profile
@@ -59,6 +59,7 @@ def _name_key(name: str) -> str:
 
 
 EDITS = Stamp("edits")
+UNGROUPED = Progress("ungrouped", dict[str, list[int]])  # "times" from which hits were removed
 
 
 def edit_stamp(collection: Collection) -> str:
@@ -270,7 +271,13 @@ def remove_entities(collection: Collection, names: Iterable[str]) -> list[str]:
 
 def _forget(collection: Collection, titles: list[str]) -> None:
     collection.delete("progress", {"terms": {"name": titles}})
-    collection.delete("hits", {"terms": {"entity": titles}})
+    collection.refresh("hits")
+    body = {"query": {"terms": {"entity": titles}}, "sort": [{"@timestamp": "asc"}], "size": 1, "_source": False}
+    first = collection.engine.search(collection.index("hits"), body)["hits"]["hits"]
+    collection.delete("hits", body["query"])
+    if first:
+        time = first[0]["sort"][0] // 1000
+        UNGROUPED.change(collection, lambda note: {"times": [*(note["times"] if note else ()), time]})
     collection.delete("entities", {"bool": {"filter": [TRACKED, {"terms": {"title": titles}}]}})
 
 

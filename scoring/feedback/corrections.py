@@ -100,6 +100,9 @@ def _judge(collection: Collection, documents: list[Document], title: str, rating
         scored = [writer.ratings.apply(stored_hit(collection, each.hit.id, title) or each) for each in bare]
         writer.write(scored)
         collection.refresh("hits")
+        if times := [each.hit.time for each in scored if not each.hit.method]:  # they join their documents' stories
+            writer.regroup(min(times), max(times) + 1)
+            scored = [stored_hit(collection, each.hit.id, title) or each for each in scored]
     return [each.hit for each in scored]
 
 
@@ -115,7 +118,9 @@ def _undo(collection: Collection, documents: list[Document], entity: Entity) -> 
                 method = method_named(stored.hit.method if stored.hit.method in METHODS else DEFAULT)
                 scored = score_document(Replay(collection, method, [entity]), document)
             if scored:
-                scored = scored._replace(hit=scored.hit._replace(story=stored.hit.story, read=stored.hit.read))
+                scored = scored._replace(
+                    hit=scored.hit._replace(story=stored.hit.story, echo=stored.hit.echo, read=stored.hit.read)
+                )
                 writer.write([scored])
                 hits.append(writer.ratings.apply(scored).hit)
             else:

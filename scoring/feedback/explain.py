@@ -92,7 +92,7 @@ def explain_pair(collection: Collection, document_id: str, entity: str, method: 
     hit = ratings.apply(scored).hit if scored else None
     stored = found.hit if (found := stored_hit(collection, document.id, tracked.title)) else None
     if hit and stored:
-        hit = hit._replace(story=stored.story, read=stored.read)
+        hit = hit._replace(story=stored.story, echo=stored.echo, read=stored.read)
     state = _state(hit, stored)
 
     cutoffs = {"central": CENTRAL_ABOVE, "relevant": RELEVANT_ABOVE, "namesake": NAMESAKE, "doubtful": DOUBTFUL}

@@ -1,18 +1,11 @@
-"""Grouping an entity's hits into stories: a document joins the story of the recent one that it is most like."""
-
-from bisect import bisect_left
-from collections import defaultdict
+"""Copies: documents with nearly the same text, which share a rating and count as one source."""
 
 import numpy as np
 
 from ...indexer.formats.times import DAY
-from ...indexer.records import GARBAGE
 from ...retrieval.mentions.term_vectors import Bag
-from ..stream.hits import ScoredHit
 
 SIZE = 256
-MEMORY = 200  # documents
-ECHO = 0.5  # the cosine from which two documents tell one story
 ECHO_SECONDS = 3 * DAY
 # The cosine from which two documents are copies. Reports on one pattern, such as two firms' earnings, reach 0.7.
 SAME_TEXT = 0.8
@@ -41,35 +34,3 @@ def are_copies(sketch: bytes, other: bytes) -> bool:
         return False
     words = SIZE - max(sketch.count(0), other.count(0))
     return bool(cosines(sketch, other)[0] >= (SAME_WORDS if words < FEW_WORDS else SAME_TEXT))
-
-
-class _Recent:
-    def __init__(self) -> None:
-        self.times: list[int] = []
-        self.stories: list[str] = []
-        self.sketches = bytearray()
-
-
-class EchoChains:
-    """Hits must come in order of time and id."""
-
-    def __init__(self) -> None:
-        self._recent: dict[str, _Recent] = defaultdict(_Recent)
-
-    def group(self, scored: ScoredHit, settled: bool = False) -> ScoredHit:
-        """The hit with its story. One that is `settled` keeps the story that it has."""
-        hit = scored.hit
-        if not scored.sketch or scored.computed.rating == GARBAGE:
-            return scored
-        recent = self._recent[hit.entity]
-        if past := max(bisect_left(recent.times, hit.time - ECHO_SECONDS), len(recent.times) - MEMORY):
-            del recent.times[:past], recent.stories[:past], recent.sketches[: past * SIZE]
-        story = hit.story if settled else hit.id
-        if recent.times and not settled:
-            likeness = cosines(recent.sketches, scored.sketch)
-            if likeness[nearest := int(likeness.argmax())] >= ECHO:
-                story = recent.stories[nearest]
-        recent.times.append(hit.time)
-        recent.stories.append(story)
-        recent.sketches += scored.sketch
-        return scored if story == hit.story else scored._replace(hit=hit._replace(story=story))

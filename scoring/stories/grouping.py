@@ -1,143 +1,154 @@
-"""Grouping hits into stories across entities, for the digest and the inbox.
+"""Grouping documents into stories, in one pass in order of time. docs/stories.md gives the rule.
 
-A document joins a story only if it is like the story's first report. So no chain of similar reports can carry a
-story to another subject, where it would hide news.
+A document's story depends only on the few days before it. So the pass can be taken up anywhere, from stored hits.
 """
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable
+from array import array
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import count, groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from ...indexer.records import Document
-from ..feedback.ratings import FEW_WORDS, SAME_TEXT, SAME_WORDS
-from ..stream.hits import Hit, ScoredHit
-from .copies import ECHO, ECHO_SECONDS, SIZE
+from ...indexer.formats.times import DAY
+from ...indexer.records import GARBAGE
+from ...indexer.text.tokenizer import Words
+from ...retrieval.mentions.parsed_document import ParsedDocument
+from ...retrieval.mentions.term_vectors import Terms, term_ids, tfidf_bag
+from ..stream.hits import ScoredHit
 
-LATER_ECHO = 0.4  # the cosine with the first report that is asked of an echo of any of the story's reports
-RECENT = 512  # stories that a document is compared with, beside those of its echoes
-BRANCHES = 16  # stories that are remembered for one chain of an entity's echoes
-_HOST = re.compile(r"https?://(?:[^/?#]*@)?(?:www\.)?([^/?#\s]+)", re.I)
+LEAD_WORDS, GIST_TERMS = 120, 100
+HEADLINE_TIMES = 4  # how often a word of the headline is counted
+LIKENESS = 0.18  # the least mean likeness to a story's reports
+HALF_LIFE = DAY
+WINDOW, MEMORY = 3 * DAY, 4000  # how far a document looks back, in seconds and in reports
 
-
-class Story(NamedTuple):
-    hits: list[Hit]  # best first; a document has one for each entity that it names
-
-    @property
-    def best(self) -> Hit:
-        return self.hits[0]
-
-    @property
-    def entities(self) -> list[str]:
-        return [hit.entity for hit in self.by_entity]
-
-    @property
-    def by_entity(self) -> list[Hit]:
-        """Each entity's best hit."""
-        return _firsts((hit.entity, hit) for hit in self.hits)
-
-    @property
-    def reports(self) -> list[Hit]:
-        """Each document's best hit."""
-        return _firsts((hit.id, hit) for hit in self.hits)
-
-    @property
-    def other_outlets(self) -> list[Hit]:
-        """The best hit of each outlet but that of `best`. `outlet` gives its name."""
-        return _firsts((outlet(hit), hit) for hit in self.hits)[1:]
+_SCALE = 255  # weights are whole numbers, so that sums are exact in any order
+_GIST = np.dtype([("term", "<u4"), ("weight", "u1")])
 
 
-def _firsts(keyed: Iterable[tuple[str, Hit]]) -> list[Hit]:
-    firsts: dict[str, Hit] = {}
-    for key, hit in keyed:
-        firsts.setdefault(key, hit)
-    return list(firsts.values())
+def gist(parsed: ParsedDocument) -> bytes:
+    """The weighted terms of the headline and the lead."""
+    headline, opening = parsed.terms[: parsed.title_words], parsed.terms[: parsed.title_words + LEAD_WORDS]
+    bag = tfidf_bag(np.concatenate([opening, *[headline] * (HEADLINE_TIMES - 1)])).heaviest(GIST_TERMS)
+    packed = np.empty(len(bag.terms), _GIST)
+    packed["term"], packed["weight"] = _short(bag.terms), np.rint(bag.weights * _SCALE)
+    return packed.tobytes()
 
 
-def outlet(hit: Hit | Document) -> str:
-    """Who published it: the site, since one site has many feeds, or else the source."""
-    return found[1].lower() if (found := _HOST.match(hit.url)) else hit.source
+def _short(terms: Terms) -> Terms:
+    return terms >> np.uint64(32)
 
 
-def best_first(hit: Hit) -> tuple[int, bool, int, int, str, str]:
-    return -hit.rating, hit.doubtful, -hit.confidence, hit.time, hit.id, hit.entity
+@lru_cache(maxsize=10_000)
+def _name_terms(name: str) -> list[int]:
+    return _short(term_ids(Words(name))).tolist()
 
 
-def unit_vector(sketch: bytes) -> np.ndarray:
-    vector = np.frombuffer(sketch or bytes(SIZE), np.int8).astype(np.float32)
-    return vector / (vector.dot(vector) ** 0.5 or 1)
+class Report(NamedTuple):
+    """What the pass remembers of a document."""
+
+    time: int
+    story: str
+    gist: bytes
+    entities: list[str]
 
 
-def group_stories(scored_hits: Iterable[ScoredHit]) -> list[Story]:
-    """Put each hit in one story. Stories keep the order in which their first hits were given.
-
-    A story holds one document's hits for all entities, the echoes of its first report, and near copies of it.
-    """
-    documents: dict[str, list[ScoredHit]] = defaultdict(list)
-    for scored in scored_hits:
-        documents[scored.hit.id].append(scored)
-    firsts, first_of = _FirstReports(), {}
-    for id in sorted(documents, key=lambda id: (documents[id][0].hit.time, id)):
-        first_of[id] = firsts.place(documents[id])
-    stories: dict[int, list[Hit]] = defaultdict(list)
-    for id, hits in documents.items():
-        stories[first_of[id]] += (each.hit for each in hits)
-    return [Story(sorted(hits, key=best_first)) for hits in stories.values()]
+@dataclass
+class _OpenStory:
+    number: int
+    size: int = 0
+    entities: Counter[str] = field(default_factory=Counter)
 
 
-class _FirstReports:
-    """The documents that began a story. Documents must come in order of time."""
+class SinglePass:
+    """Documents must come in order of time and id, after the `earlier` reports."""
 
-    def __init__(self) -> None:
-        self._firsts: list[list[ScoredHit]] = []
-        self._recent = np.zeros((RECENT, SIZE), np.float32)  # story n is in row n % RECENT
-        self._branches: dict[tuple[str, str], list[int]] = defaultdict(list)
+    def __init__(self, earlier: Iterable[Report] = ()) -> None:
+        self._reports: deque[Report] = deque()
+        self._times, self._story_numbers = array("q"), array("q")  # of those reports
+        self._forgotten = 0
+        self._postings: dict[int, array[int]] = defaultdict(lambda: array("I"))  # by term: report, weight, report...
+        self._stories: dict[str, _OpenStory] = {}
+        self._numbers = count()
+        for report in earlier:
+            self._remember(report)
 
-    def place(self, document: list[ScoredHit]) -> int:
-        """The number of the story that the document joins or begins."""
-        vector, count = unit_vector(document[0].sketch), len(self._firsts)
-        chains = [(each.hit.entity, each.hit.story) for each in document]
-        echoed = {story for chain in chains for story in self._branches.get(chain, ())}
-        cosines = self._recent[:count] @ vector
-        alike = {
-            count - 1 - (count - 1 - row) % RECENT: cosines[row] for row in (cosines >= ECHO).nonzero()[0].tolist()
-        }
-        alike |= {story: unit_vector(self._firsts[story][0].sketch) @ vector for story in echoed - alike.keys()}
-        ranked = sorted(alike, key=lambda story: (-round(float(alike[story]), 4), story))
-        story = next((n for n in ranked if _joins(document, self._firsts[n], alike[n], n in echoed)), count)
-        if story == count:
-            self._firsts.append(document)
-            self._recent[count % RECENT] = vector
-        for chain in chains:
-            if story not in (branches := self._branches[chain]):
-                branches[:] = [*branches, story][-BRANCHES:]
-        return story
+    def group(self, document: Sequence[ScoredHit]) -> list[ScoredHit]:
+        """One document's hits, with their story."""
+        first = document[0].hit
+        while self._reports and (self._times[0] < first.time - WINDOW or len(self._reports) > MEMORY):
+            self._forget_oldest()
+        telling = [each for each in document if each.gist and each.computed.rating != GARBAGE]
+        if not telling:  # hits of earlier releases have no gist, and keep their stories until they are scored again
+            return [each if each.hit.method and not each.gist else _in(each, first.id, False) for each in document]
+        names = {term for each in telling for name in each.hit.mentions for term in _name_terms(name)}
+        story = self._likest(first.time, telling[0].gist, names) or first.id
+        told = self._stories[story].entities if story in self._stories else Counter[str]()
+        hits = [_in(each, story, told[each.hit.entity] > 0) for each in document]
+        self._remember(Report(first.time, story, telling[0].gist, [each.hit.entity for each in telling]))
+        return hits
+
+    def _likest(self, time: int, gist: bytes, names: set[int]) -> str | None:
+        """Of the stories that are like enough, the one with the most likeness in all."""
+        shared = [(term, weight) for term, weight in np.frombuffer(gist, _GIST).tolist() if term in self._postings]
+        beyond_names = self._products([each for each in shared if each[0] not in names])
+        products = beyond_names + self._products([each for each in shared if each[0] in names])
+        likeness = np.rint(products * np.exp2((np.array(self._times) - time) / HALF_LIFE))
+        least, numbers = LIKENESS * _SCALE**2, np.array(self._story_numbers)
+        near = (likeness >= least).nonzero()[0]  # a story's mean is no higher than its best report
+        totals = {}
+        for number, place in dict(zip(numbers[near].tolist(), near.tolist(), strict=True)).items():
+            story, members = self._reports[place].story, numbers == number
+            total = likeness[members].sum()
+            if total >= least * self._stories[story].size and beyond_names[members].any():
+                totals[story] = total
+        return max(totals, key=lambda story: (totals[story], story), default=None)
+
+    def _products(self, terms: list[tuple[int, int]]) -> np.ndarray:
+        """Of weighted terms with each remembered report."""
+        postings = [self._postings[term] for term, _ in terms]
+        reports, weights = np.frombuffer(b"".join(postings), np.uint32).reshape(-1, 2).T
+        own = np.array([weight for _, weight in terms], float).repeat([len(each) // 2 for each in postings])
+        return np.bincount(reports - self._forgotten, weights * own, len(self._reports))
+
+    def _remember(self, report: Report) -> None:
+        number = self._forgotten + len(self._reports)
+        for term, weight in np.frombuffer(report.gist, _GIST).tolist():
+            self._postings[term].fromlist([number, weight])
+        story = self._stories.setdefault(report.story, _OpenStory(next(self._numbers)))
+        story.size += 1
+        story.entities.update(report.entities)
+        self._reports.append(report)
+        self._times.append(report.time)
+        self._story_numbers.append(story.number)
+
+    def _forget_oldest(self) -> None:
+        report = self._reports.popleft()
+        self._forgotten += 1
+        del self._times[0], self._story_numbers[0]
+        for term in np.frombuffer(report.gist, _GIST)["term"].tolist():
+            del self._postings[term][:2]
+            if not self._postings[term]:
+                del self._postings[term]
+        story = self._stories[report.story]
+        story.size -= 1
+        story.entities.subtract(report.entities)
+        if not story.size:
+            del self._stories[report.story]
 
 
-def _joins(document: list[ScoredHit], first: list[ScoredHit], cosine: float, echo: bool) -> bool:
-    sketches = document[0].sketch, first[0].sketch
-    if document[0].hit.time - first[0].hit.time > ECHO_SECONDS:
-        return False
-    if not all(sketches):  # hits of format 1
-        return echo
-    if min(SIZE - sketch.count(0) for sketch in sketches) < FEW_WORDS:
-        return cosine >= SAME_WORDS
-    if cosine < SAME_TEXT and _headlines_differ(document, first):
-        return False
-    if echo:
-        return cosine >= LATER_ECHO
-    shared = {each.hit.entity for each in document} & {each.hit.entity for each in first}
-    return cosine >= (ECHO if shared else SAME_TEXT)
+def _in(scored: ScoredHit, story: str, echo: bool) -> ScoredHit:
+    if (scored.hit.story, scored.hit.echo) == (story, echo):
+        return scored
+    return scored._replace(hit=scored.hit._replace(story=story, echo=echo))
 
 
-def _headlines_differ(document: list[ScoredHit], first: list[ScoredHit]) -> bool:
-    """Whether they share only names. Two stories of an entity are often alike just by the background that both give."""
-    names = _stems(" ".join(name for each in (*document, *first) for name in (each.hit.entity, *each.hit.mentions)))
-    one, other = (_stems(hits[0].hit.title) - names for hits in (document, first))
-    return bool(one and other) and one.isdisjoint(other)
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:5] for word in re.findall(r"\w{4,}", text.casefold())}
+def grouped(scored_hits: Iterable[ScoredHit]) -> Iterator[ScoredHit]:
+    """Hits that were scored for the occasion, with their stories. They must come in order of time and id."""
+    stories = SinglePass()
+    for _, document in groupby(scored_hits, lambda each: each.hit.id):
+        yield from stories.group(list(document))

@@ -5,7 +5,6 @@ has learned something, from the hour on which that counts. The result equals a f
 """
 
 import logging
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -83,6 +82,9 @@ def _catch_up(collection: Collection, method: Method, now: Checkpoint, last: Che
         last = None
     if now.adds_nothing_to(last):
         return
+    writer = HitWriter(collection)
+    if last is None or last.edits != now.edits:
+        writer.regroup_after_removal()
     # With a history, every document counts for every entity.
     since = last.position if last and last.edits == now.edits and not method.history else None
     named, acronyms = _word_keys(collection, since) if since else None, (last and last.acronyms) or {}
@@ -94,7 +96,7 @@ def _catch_up(collection: Collection, method: Method, now: Checkpoint, last: Che
             log.warning("No entity is tracked, so nothing is scored. Add one with `byname entities add NAME`.")
         return save_checkpoint(collection, now._replace(acronyms=acronyms), {})
     replay = Replay(collection, method, entities, everyone=named is None, while_scoring=not now.mixed)
-    writer, targets = HitWriter(collection), replay.linker.targets
+    targets = replay.linker.targets
     if now.mixed:
         _score_missing(replay, writer, since)
     elif last:
@@ -177,4 +179,4 @@ def _score_missing(replay: Replay, writer: HitWriter, since: Position | None) ->
             present = replay.collection.get("hits", [each.hit.key for each in batch])
             yield from (each for each in batch if each.hit.key not in present)
 
-    deque(writer.replace(titles_of(replay.linker.targets), missing(), None, None, lambda hit: False), 0)
+    writer.replace(titles_of(replay.linker.targets), missing(), None, None, lambda hit: False)

@@ -12,7 +12,7 @@ from ...retrieval.identity.linker import Linker
 from ...retrieval.mentions.target import DEFINED, Finding, Target
 from .methods import Method, model_name
 
-RULES = "3"  # raise it when a release scores differently, and stored hits are made again
+RULES = "4"  # raise it when a release scores differently, and stored hits are made again
 
 
 class Checkpoint(NamedTuple):

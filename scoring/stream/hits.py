@@ -45,7 +45,7 @@ class Hit(NamedTuple):
     snippet: str
     reasons: list[str]
     identity: float
-    story: str  # the id of the earliest document that tells the same story
+    story: str  # the id of the document that began its story, which may not name the entity
     method: str  # empty where only a user's rating makes the pair a hit
     judged: bool = False
     doubtful: bool = False  # whether the name may well be another bearer's
@@ -53,6 +53,7 @@ class Hit(NamedTuple):
     title_marks: Offsets = ()
     snippet_marks: Offsets = ()
     read: bool = False
+    echo: bool = False  # whether the story has a recent earlier hit for the entity
 
     @property
     def key(self) -> str:
@@ -61,7 +62,7 @@ class Hit(NamedTuple):
     def as_json(self) -> Json:
         fields = self._asdict()
         shown = {"id": self.id, "entity": self.entity, "class": CLASSES[fields.pop("rating")]}
-        return shown | fields | {"time": iso(self.time), "echo": self.story != self.id}
+        return shown | fields | {"time": iso(self.time)}
 
 
 class ScoredHit(NamedTuple):
@@ -74,13 +75,14 @@ class ScoredHit(NamedTuple):
     told: int | None = None  # the class at which `watch` announced it
     doubt_lifted: bool = False  # whether it would be doubtful without users' ratings
     arrived: int | None = None  # when it was first stored, in microseconds; 0 before format 3
+    gist: bytes = b""  # what stories are grouped by; empty before format 3, and where only a rating makes the hit
 
     def stored(self) -> Json:
         record = self.hit.as_json()
         record["@timestamp"], record["scored"] = record.pop("time"), time.time_ns() // 1000
         record["details"] = {name: record.pop(name) for name in ("title_marks", "snippet_marks")}
         record["details"] |= {"computed": list(self.computed), "sketch": base64.b64encode(self.sketch).decode()}
-        record["details"]["doubt_lifted"] = self.doubt_lifted
+        record["details"] |= {"doubt_lifted": self.doubt_lifted, "gist": base64.b64encode(self.gist).decode()}
         arrived = record["scored"] if self.arrived is None else self.arrived
         return record | {"origin": self.origin, "told": self.told, "arrived": arrived}
 
@@ -88,9 +90,9 @@ class ScoredHit(NamedTuple):
     def of(cls, record: Json) -> "ScoredHit":
         hit, details = hit_of(record), record.get("details", {})  # format 1 has none
         computed = Verdict(*details.get("computed", (hit.rating, hit.confidence, hit.reasons)))
-        sketch = base64.b64decode(details.get("sketch", ""))
+        sketch, gist = (base64.b64decode(details.get(name, "")) for name in ("sketch", "gist"))
         lifted, arrived = details.get("doubt_lifted", False), record.get("arrived", 0)
-        return cls(hit, computed, sketch, record.get("origin", ""), record.get("told"), lifted, arrived)
+        return cls(hit, computed, sketch, record.get("origin", ""), record.get("told"), lifted, arrived, gist)
 
 
 def hit_of(record: Json) -> Hit:

@@ -34,6 +34,7 @@ class Pair(NamedTuple):
     link: Link
     shown: Shown
     features: list[float]
+    gist: bytes = b""
 
     @property
     def target(self) -> Target:

@@ -15,6 +15,7 @@ from ...retrieval.identity.linker import Blueprint, Knowledge, Linked, Linker, R
 from ...retrieval.identity.linking import Link
 from ...retrieval.mentions.parsed_document import ParsedDocument
 from ..stories.copies import sketch
+from ..stories.grouping import gist
 from .hits import Hit, ScoredHit, Verdict
 from .methods import Describer, Model, Pair, Shown, method_named
 
@@ -34,14 +35,15 @@ def described(
 
     def pairs() -> Iterator[Pair]:
         for candidate, parsed, read in linked(linker, candidates, request=request):
-            in_period, about = since is None or candidate.document.time >= since, None
+            in_period, about, terms = since is None or candidate.document.time >= since, None, b""
             if in_period:
                 take(read)
             for link in read.links:
                 features = describer.describe(parsed, link)
                 if in_period:
+                    terms = terms or gist(parsed)
                     about = about or (candidate.document._replace(body=""), candidate.origin, sketch(parsed.bag))
-                    yield Pair(*about, link, shown(parsed, link), features)
+                    yield Pair(*about, link, shown(parsed, link), features, terms)
 
     for batch in batched(pairs(), BATCH):
         describer.complete(batch)
@@ -69,7 +71,7 @@ def scored_hit(pair: Pair, verdict: Verdict, method: str) -> ScoredHit:
         document.source, document.url, mentions, snippet, verdict.reasons, round(link.identity, 3), document.id,
         method, False, link.doubtful, document.author, title_marks, snippet_marks,
     )  # fmt: skip
-    return ScoredHit(hit, verdict, pair.sketch, pair.origin)
+    return ScoredHit(hit, verdict, pair.sketch, pair.origin, gist=pair.gist)
 
 
 class Job(NamedTuple):

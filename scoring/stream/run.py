@@ -68,6 +68,9 @@ def run_stream(
         targets, yes = replay.linker.targets, scoring == "yes"
         with running(replay, now, last, not yes):
             store_period(replay, writer, targets, start, end, yes)
+        if part != WHOLE:  # other parts may be running, and the last to end sees all their hits
+            writer.regroup(start)
+        writer.regroup_after_removal()
         if whole:
             save_checkpoint(collection, now._replace(acronyms=acronym_keys(targets)), bases(replay.linker, targets))
         filters = [{"terms": {"entity": list(target_ids)}}, *during(start, end)]

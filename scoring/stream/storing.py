@@ -3,7 +3,6 @@
 Stored hits have hindsight: a form that turns out to be a name brings its earlier documents in.
 """
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from ...indexer._util import batched
@@ -40,7 +39,7 @@ def store_period(
     joined = learning.join(targets, None) if learning else set()
     taught = {target: target.taught for target in joined}
     hits = replay.hits(writer.ratings, since, until, targets, yes=yes, learning=joined)
-    deque(writer.replace(titles_of(targets), hits, since, until), 0)
+    writer.replace(titles_of(targets), hits, since, until)
     if learning:
         learning.finish(joined)
         look_back(replay, writer, {target: target.taught ^ before for target, before in taught.items()}, yes)
@@ -61,7 +60,7 @@ def store_loads(replay: Replay, writer: HitWriter, targets: Sequence[Target], po
         touched = [each.hit for each in hits] + removed
         titles, times = sorted({hit.entity for hit in touched}), [hit.time for hit in touched]
         places = {(hit.key, hit.time) for hit in removed}
-        deque(writer.replace(titles, hits, min(times), max(times) + 1, lambda hit: (hit.key, hit.time) in places), 0)
+        writer.replace(titles, hits, min(times), max(times) + 1, lambda hit: (hit.key, hit.time) in places)
 
     joined = learning.join(targets, position) if learning else set()
     for batch in batched(
@@ -87,10 +86,7 @@ def look_back(replay: Replay, writer: HitWriter, forms: Mapping[Target, Set[str]
     for ids in batched(early_documents(replay, changed), AT_ONCE):
         times, chosen = document_times(replay.collection, ids).values(), set(ids)
         hits = replay.hits(writer.ratings, None, None, targets, [{"terms": {"id": ids}}], yes)
-        deque(
-            writer.replace(titles_of(targets), hits, min(times), max(times) + 1, lambda hit, ids=chosen: hit.id in ids),
-            0,
-        )
+        writer.replace(titles_of(targets), hits, min(times), max(times) + 1, lambda hit, ids=chosen: hit.id in ids)
     replay.skipped = counted
 
 

@@ -10,7 +10,7 @@ from ...indexer.formats.times import When, seconds
 from ...indexer.records import Entity
 from ...indexer.store.collection import Collection
 from ...retrieval.entities.store import find_entity, require_entity
-from ..stories.grouping import outlet
+from ..stories.story import outlet
 from .decisions import ACCEPTED, OPEN, Decision, check_status, read_decisions, write_decision
 from .events import SECONDS, group_events, independent
 from .novelty import NEW

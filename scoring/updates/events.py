@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...indexer.formats.times import DAY
 from ..stories.copies import FEW_WORDS, SAME_TEXT, SAME_WORDS, SIZE, cosines
-from ..stories.grouping import outlet
+from ..stories.story import outlet
 from .novelty import Known, replaced
 from .reports import Report
 from .wording import DATE, DENIAL, EVENT, NAME, NUMBER, Term, terms
