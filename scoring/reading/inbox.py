@@ -88,7 +88,7 @@ class ListedStory(NamedTuple):
 
     @property
     def anchor(self) -> str:
-        return "s" + key_id(self.hits[0].id)
+        return "s" + key_id(self.hits[0].story)
 
 
 class StoryPage(NamedTuple):
@@ -192,6 +192,7 @@ def aside_page(collection: Collection, entity: str | None, after: str = "") -> S
         hits.append(hit)
     else:
         after = ""
+    hits = [hit._replace(story=hit.id) for hit in hits]  # each article stands alone
     articles = [Story(list(same)) for _, same in groupby(hits, lambda hit: hit.id)]
     return StoryPage([_entry(article, article) for article in articles], after)
 

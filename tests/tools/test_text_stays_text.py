@@ -39,7 +39,14 @@ def byname(module_collection, command_for):
 
 @pytest.mark.parametrize(
     "arguments",
-    [("search", "Mara Quill"), ("show", NAME), ("stream", "hits", "--format", "table"), ("entities", "list")],
+    [
+        ("compare", NAME),
+        ("timeline", NAME),
+        ("search", "Mara Quill"),
+        ("show", NAME),
+        ("stream", "hits", "--format", "table"),
+        ("entities", "list"),
+    ],
 )
 def test_in_the_terminal(byname, arguments):
     for options in ((), ("--json",)):
@@ -75,8 +82,8 @@ def test_in_the_citation(byname):
 def check_page(html):
     page = LexborHTMLParser(html)
     assert (page.css_first("title").text(), page.css_first("h1").text()) == (f"{NAME} · Byname", NAME)
-    assert TITLE in [heading.text().strip() for heading in page.css("h3")]
-    assert [link.attributes["href"][:8] for link in page.css("a")] == ["https://"]
+    assert f"2012-03-06 {TITLE}" in [" ".join(heading.text().split()) for heading in page.css("h3")]
+    assert {link.attributes["href"][:8] for link in page.css("a")} == {"https://"}
     assert len(page.css("script")) == 1 and not page.css("img, i, u, [src], link")
     assert {mark.text() for mark in page.css("mark")} == {"Mara Quill"} and page.css("svg rect")
 

@@ -22,8 +22,8 @@ def form(visit: Visit) -> Response:
 def comparison(visit: Visit) -> Response:
     if not _names(visit):
         return form(visit)
-    period = {"since": visit["since"] or None, "until": visit["until"] or None}
-    found = compare(visit.collection, _names(visit), **period, by=visit["by"], update=False)
+    since, until = visit["since"] or None, visit["until"] or None
+    found = compare(visit.collection, _names(visit), since=since, until=until, by=visit["by"], update=False)
     if visit["format"] == "csv":
         download = {"content-disposition": 'attachment; filename="comparison.csv"'}
         return Response(comparison_csv(found), headers=download, media_type="text/csv")

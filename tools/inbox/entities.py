@@ -1,5 +1,7 @@
 """The routes for showing, adding, editing and removing entities."""
 
+from datetime import date, timedelta
+
 from starlette.responses import Response
 
 from ...indexer.errors import BynameError
@@ -42,7 +44,11 @@ def add(visit: Visit) -> Response:
 @routes.page("entity")
 def show(visit: Visit) -> Response:
     found = dossier(visit.collection, visit["entity"], since=visit["since"] or None, afresh=False)
-    return visit.render("entity", **dossier_values(found))
+    links = {}
+    for period in found.timeline:
+        until = date.fromisoformat(period.start) + timedelta(found.period_days)
+        links[period.start] = visit.inbox.url("all", entity=found.title, since=period.start, until=until)
+    return visit.render("entity", **dossier_values(found), bar_links=links)
 
 
 @routes.page("edit")

@@ -65,6 +65,13 @@ def test_reasons_are_given_on_request(reader):
     assert "in the headline" in reader.open(reader.page.css_first(".reasons").attributes["href"]).texts(".why")[0]
 
 
+def test_a_bar_of_the_overview_leads_to_its_stories(reader, collection):
+    index_documents(collection, [Document("later", 1_331_200_000, "Mara Quill returns", "Mara Quill is home.")])
+    update_hits(collection)
+    bars = [bar.attributes["href"] for bar in reader.open("entity", entity="Mara Quill").page.css("#timeline a")]
+    assert [reader.open(bar).headlines for bar in bars] == [[ALL[0], ALL[2]], ["Mara Quill returns"]]
+
+
 def test_comparing_and_a_bar_leads_to_its_stories(reader):
     assert reader.open("compare").texts("#chart") == []
     names = {"name1": "Mara Quill", "name2": "Tobias Wren"}
