@@ -20,8 +20,9 @@ from ...retrieval.mentions.parsed_document import ParsedDocument
 from ...retrieval.mentions.term_vectors import Terms, term_ids, tfidf_bag
 from ..stream.hits import ScoredHit
 
-LEAD_WORDS, GIST_TERMS = 120, 100
-HEADLINE_TIMES = 4  # how often a word of the headline is counted
+# A feature or a column comes to its subject late, so much is read, and only the weightiest terms are kept.
+LEAD_WORDS, GIST_TERMS = 1000, 40
+HEADLINE_TIMES = 2  # how often a word of the headline is counted
 LIKENESS = 0.18  # the least mean likeness to a story's reports
 HALF_LIFE = DAY
 WINDOW, MEMORY = 3 * DAY, 4000  # how far a document looks back, in seconds and in reports
@@ -31,7 +32,7 @@ _GIST = np.dtype([("term", "<u4"), ("weight", "u1")])
 
 
 def gist(parsed: ParsedDocument) -> bytes:
-    """The weighted terms of the headline and the lead."""
+    """The weightiest terms of the headline and the opening."""
     headline, opening = parsed.terms[: parsed.title_words], parsed.terms[: parsed.title_words + LEAD_WORDS]
     bag = tfidf_bag(np.concatenate([opening, *[headline] * (HEADLINE_TIMES - 1)])).heaviest(GIST_TERMS)
     packed = np.empty(len(bag.terms), _GIST)

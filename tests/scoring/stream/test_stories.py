@@ -48,7 +48,7 @@ def test_documents_that_come_one_by_one_or_late_make_the_same_story(collection, 
 def test_parts_make_one_story_which_a_rated_pair_joins(collection):
     index_documents(collection, DOCUMENTS)
     add_entities(collection, [QUILL, REED], title_only=True)
-    for number in (2, 1, 0):
+    for number in (3, 2, 1):
         run_stream(collection, part=Part(number, 3))
     assert stories(collection) == ONE_STORY
     assert judge_hit(collection, "2", QUILL, "central").story == "0"
