@@ -13,6 +13,7 @@ from ...retrieval.entities.store import find_entity, require_entity
 from ...retrieval.identity.corrections import read_corrections
 from ...retrieval.identity.suggestions import Suggestion, review_names
 from ..feedback.ratings import Ratings
+from ..stories.grouping import grouped
 from ..stream.catch_up import update_or_fill_in
 from ..stream.history import bursts
 from ..stream.hits import scan_hits
@@ -69,7 +70,7 @@ def dossier(collection: Collection, name: str, stories: int = 10, since: When = 
     if tracked:
         scored = list(scan_hits(collection, [{"term": {"entity": entity.title}}, *during(seconds(since), None)]))
     else:  # it has no stored hits
-        scored = list(replay.hits(Ratings(read_corrections(collection, [entity.title])), seconds(since)))
+        scored = list(grouped(replay.hits(Ratings(read_corrections(collection, [entity.title])), seconds(since))))
     about = [each for each in scored if each.hit.rating != GARBAGE]
     told = timeline_of(collection, entity, about, stories)
     variants = replay.linker.targets[0].variants

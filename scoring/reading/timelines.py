@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from ...indexer.errors import BynameError
-from ...indexer.formats.times import When, seconds
+from ...indexer.formats.times import DAY, When, seconds
 from ...indexer.records import NEUTRAL, Document, Entity
 from ...indexer.store.collection import Collection
 from ...indexer.text.titles import without_qualifier
@@ -17,11 +19,13 @@ from ...retrieval.entities.store import require_entity
 from ...retrieval.mentions.names import whole_names
 from ...retrieval.mentions.parsed_document import ParsedDocument
 from ...retrieval.mentions.vocabulary import is_proper_adjective, ordinary_words
+from ..stories.copies import SIZE, cosines
 from ..stories.lines import story_lines
 from ..stories.story import Story, stories_of
 from ..stream.catch_up import update_or_fill_in
 from ..stream.hits import Hit, ScoredHit, of_class, scan_hits
 
+REPEAT_LOSS, REPEAT_SECONDS = 0.7, 3 * DAY
 RELATED = 15
 RELATED_STORIES = 100  # whose leading reports are read for names
 OPENING = 1500  # characters of a report, in which it names those whom it is about
@@ -53,20 +57,37 @@ def timeline(collection: Collection, name: str, since: When = None, until: When 
     entity, period = require_entity(collection, name), during(seconds(since), seconds(until))
     notes = update_or_fill_in(collection)
     hits = scan_hits(collection, [{"term": {"entity": entity.title}}, of_class(NEUTRAL), *period])
-    found = timeline_of(collection, entity, hits, limit or None)
+    found = timeline_of(collection, entity, list(hits), limit or None)
     found.notes = notes
     return found
 
 
-def timeline_of(collection: Collection, entity: Entity, hits: Iterable[ScoredHit], limit: int | None) -> Timeline:
+def timeline_of(collection: Collection, entity: Entity, hits: list[ScoredHit], limit: int | None) -> Timeline:
     """The timeline of some hits of one entity."""
     stories = stories_of(hits)
-    chosen = sorted(stories[:limit], key=lambda story: (story.best.time, story.id))
+    chosen = sorted(
+        stories if limit is None else varied(stories, hits, limit), key=lambda story: (story.best.time, story.id)
+    )
     entries = list(map(TimelineEntry, chosen, story_lines(collection, chosen)))
     leads = [story.best for story in stories[:RELATED_STORIES]]
     own = [without_qualifier(entity.title), *(name for hit in leads for name in hit.mentions)]
     related = related_names(find_documents(collection, [hit.id for hit in leads]), own)
     return Timeline(entity.title, entries, len(stories), related)
+
+
+def varied(stories: list[Story], hits: list[ScoredHit], limit: int) -> list[Story]:
+    """The most important ones. Each that is chosen lowers those of the days around it, the more the liker they are."""
+    by_id = {each.hit.id: each.sketch or bytes(SIZE) for each in hits}
+    sketches = b"".join(by_id[story.best.id] for story in stories)
+    times = np.array([story.best.time for story in stories])
+    weights, chosen = np.array([story.importance for story in stories]), []
+    for _ in range(min(limit, len(stories))):
+        place = int(weights.argmax())
+        chosen.append(stories[place])
+        near = abs(times - times[place]) < REPEAT_SECONDS
+        weights[near] *= 1 - REPEAT_LOSS * cosines(sketches, by_id[stories[place].best.id])[near].clip(0, 1)
+        weights[place] = -np.inf
+    return chosen
 
 
 def related_names(documents: Iterable[Document], own: Iterable[str]) -> list[str]:
@@ -75,7 +96,9 @@ def related_names(documents: Iterable[Document], own: Iterable[str]) -> list[str
     named = [_names(document) for document in documents]
     counts = Counter(name for names in named for name in names)
     ranked = sorted(counts, key=lambda name: (-counts[name], name))
-    return [name for name in ranked if name_key(name) not in own_keys][:RELATED]
+    others = [name for name in ranked if name_key(name) not in own_keys]
+    surnames = {name.split()[-1] for name in others[:RELATED] if " " in name}
+    return [name for name in others if name not in surnames][:RELATED]
 
 
 def _names(document: Document) -> set[str]:

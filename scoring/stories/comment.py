@@ -20,6 +20,13 @@ _QUESTION = re.compile(r"\?|(?:^|[:.–—] )(?:how|why|what|here[’']s)\b", re
 _PERSONAL = re.compile(r"\b(?:I(?=[’' ][a-z])|[Ww]e|[Yy]ou|[Yy]our|[Mm]y|[Oo]ur|us|me|[Ll]et[’']s)\b")
 _ARGUING = re.compile(r"\b(?:must|should)\b|[a-z]{4}\. [A-Z]| [–—] (?:but|and)\b", re.ASCII)
 _ATTRIBUTED = re.compile(r"\b(?:says?|said|warns?|tells?|told|urges?|asks?|rules?|finds?|insists?)\b", re.I)
+_GUESSING = re.compile(
+    r"\b(?:may|might|could|would|likely|expected to|set to|poised|prepares?|due|looks?|appears?|nears|ahead of)\b"
+)
+_FEATURE = re.compile(
+    r"^…:|: [a-z]"  # a quotation or a label, and then a theme
+    r"|^(?:The|A|An|There|It|This|After|As|With|In|From|On|Amid|Even|For)\b|\b(?:is|are|isn[’']t)\b"
+)
 _QUOTED = re.compile(r"[“\"][^”\"]*[”\"]|(?<!\w)[‘'].*?[’'](?!\w)")
 
 
@@ -31,3 +38,9 @@ def is_comment(hit: Hit) -> bool:
     if _ATTRIBUTED.search(headline):
         return False
     return any(sign.search(headline) for sign in (_QUESTION, _PERSONAL, _ARGUING))
+
+
+def is_soft(hit: Hit) -> bool:
+    """Whether its headline looks ahead or sets a scene, where that of hard news says who did what."""
+    headline = _QUOTED.sub("…", hit.title).strip()
+    return bool(_GUESSING.search(headline) or _FEATURE.search(headline))

@@ -10,7 +10,7 @@ from ...indexer.text.splitter import sentences
 from ...retrieval.documents import find_documents
 from ..stream.hits import Hit
 from ..updates.worth import event_of, in_one_word, is_opinion
-from .comment import is_comment
+from .comment import is_comment, is_soft
 from .story import Story
 
 REPORTS = 5  # of a story, that are read
@@ -39,19 +39,12 @@ def _read(story: Story) -> list[Hit]:
     return [hit for hit in story.hits if hit.entity == story.best.entity][:REPORTS]
 
 
-def _headline_tells(hit: Hit) -> bool:
-    """A report's headline that names the entity does, unless it is a label and a theme, as in "Adrift: Quill's year"."""
-    if is_comment(hit) or not hit.title_marks:
-        return False
-    return ": " not in hit.title[: hit.title_marks[0][0]]
-
-
 def line_of(story: Story, documents: dict[str, Document]) -> str:
     """The best is early in a good report, has the entity as its subject, and tells of an event.
 
-    Beside a headline that tells something, only a report's opening counts, and only for another event.
+    Beside a hard news headline that names the entity, only a report's opening counts, and only for another event.
     """
-    told = _headline_tells(story.best)
+    told = story.best.title_marks and not is_comment(story.best) and not is_soft(story.best)
     in_headline = set(_events(story.best.title))
     best, line = 0.0, ""
     for rank, hit in enumerate(each for each in _read(story) if each.id in documents and each.mentions):

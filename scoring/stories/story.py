@@ -2,7 +2,7 @@
 
 import math
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -13,14 +13,15 @@ from ...indexer.formats.times import DAY
 from ...indexer.records import Document
 from ..stream.hits import Hit, ScoredHit
 from .comment import is_comment as is_comment
+from .comment import is_soft
 from .copies import SIZE, are_copies
 
-COMMENT = 0.4  # the weight of a story that no report leads
-DAILY_LOSS = 0.1  # of a report's claim to lead, for each day that it comes after the story's first
-REFERS = 0.25  # the cosine with a story's lead from which another report is on its subject
+COMMENT, SOFT, UNNAMED = 0.4, 0.6, 0.7  # weights of comment, a soft headline, and one without the entity's name
+DAILY_LOSS = 0.05  # of a report's claim to lead, for each day that it comes after the story's first
+REFERS = (0.2, 0.4)  # the cosines with a story's lead at which a later report begins to count, and counts in full
 REFERRING_SECONDS = 7 * DAY
-NEAREST = 200  # reports on either side in time that a lead is compared with, so that time grows with the stream
-COMPARED = 20  # earlier reports of a story that one may be a copy of
+NEAREST = 400  # later reports that a lead is compared with, so that time grows in step with the stream
+COMPARED = 20  # better reports of a story that one may be a copy of
 
 _HOST = re.compile(r"https?://(?:[^/?#]*@)?(?:www\.)?([^/?#\s]+)", re.I)
 
@@ -87,7 +88,7 @@ def stories_of(scored_hits: Iterable[ScoredHit]) -> list[Story]:
     for group in groups.values():
         ranked = _best_first(group)
         references = coverage[ranked[0].hit.entity].references(ranked[0])
-        stories.append(Story([each.hit for each in ranked], _importance(ranked[0].hit, _originals(group), references)))
+        stories.append(Story([each.hit for each in ranked], _importance(_originals(ranked), references)))
     return sorted(stories, key=lambda story: (-story.importance, story.time, story.id))
 
 
@@ -98,8 +99,20 @@ def _vectors(hits: list[ScoredHit]) -> np.ndarray:
     return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1)
 
 
+def _news_value(hit: Hit) -> float:
+    """From 0 to 1: how much it is about its entity, and how plainly it reports."""
+    value = hit.confidence / 1000
+    if is_comment(hit):
+        value *= COMMENT
+    if is_soft(hit):
+        value *= SOFT
+    if not hit.title_marks:
+        value *= UNNAMED
+    return value
+
+
 def _best_first(group: list[ScoredHit]) -> list[ScoredHit]:
-    """Within a class, reports come before comment. The best is about its entity, typical of the story, and early."""
+    """Within a class, reports come before comment. The best is hard news, typical of the story, and early."""
     if len(group) == 1:
         return group
     vectors = _vectors(group)
@@ -108,27 +121,29 @@ def _best_first(group: list[ScoredHit]) -> list[ScoredHit]:
     def rank(place: int) -> tuple[int, bool, bool, float]:
         hit = group[place].hit
         days = (hit.time - group[0].hit.time) / DAY
-        claim = hit.confidence / 1000 + typical[place] - DAILY_LOSS * days
+        claim = _news_value(hit) + typical[place] - DAILY_LOSS * days
         return -hit.rating, hit.doubtful, is_comment(hit), -round(claim, 4)
 
     return [group[place] for place in sorted(range(len(group)), key=rank)]
 
 
-def _originals(group: list[ScoredHit]) -> list[Hit]:
-    """One hit for each document that is no copy of an earlier one."""
+def _originals(ranked: list[ScoredHit]) -> list[Hit]:
+    """The best hit of each document that is no copy of a better one."""
     kept: list[ScoredHit] = []
-    for scored in {each.hit.id: each for each in group}.values():
-        if not any(are_copies(scored.sketch, other.sketch) for other in kept[-COMPARED:]):
+    seen: set[str] = set()
+    for scored in ranked:
+        if scored.hit.id not in seen and not any(are_copies(scored.sketch, each.sketch) for each in kept[-COMPARED:]):
             kept.append(scored)
+        seen.add(scored.hit.id)
     return [each.hit for each in kept]
 
 
-def _importance(lead: Hit, originals: list[Hit], references: float) -> float:
-    """How much it is about its entity, times the attention that it got. An outlet's further reports count half."""
+def _importance(originals: list[Hit], references: float) -> float:
+    """The lead's news value, times the attention that the story got. Each outlet counts once more than its reports."""
+    lead, *others = originals
     outlets = len(set(map(outlet, originals)))
-    attention = math.log2(1 + outlets + (len(originals) - outlets) / 2 + references)
-    importance = lead.confidence / 1000 * attention
-    return round(importance * COMMENT if is_comment(lead) else importance, 4)
+    attention = outlets + sum(hit.confidence for hit in others) / 1000 + references
+    return round(_news_value(lead) * math.log2(1 + attention), 4)
 
 
 class _Coverage:
@@ -138,16 +153,11 @@ class _Coverage:
         self._times = [each.hit.time for each in hits]
         self._stories = np.array([each.hit.story for each in hits])
         self._vectors = _vectors(hits)
+        self._confidences = np.array([each.hit.confidence / 1000 for each in hits])
 
     def references(self, lead: ScoredHit) -> float:
-        """How many reports of other stories go back to this one.
-
-        Those on its subject that follow it are shared with those that came before, which they may as well mean.
-        """
-        time = lead.hit.time
-        place = bisect_right(self._times, time)
-        first = max(bisect_left(self._times, time - REFERRING_SECONDS), place - NEAREST)
-        after = min(bisect_right(self._times, time + REFERRING_SECONDS), place + NEAREST)
-        alike = self._vectors[first:after] @ _vectors([lead])[0] >= REFERS
-        alike &= self._stories[first:after] != lead.hit.story
-        return int(alike[place - first :].sum()) / (1 + int(alike[: place - first].sum()))
+        """About how many later reports of other stories go back to its subject."""
+        first = bisect_right(self._times, lead.hit.time)
+        later = slice(first, min(bisect_right(self._times, lead.hit.time + REFERRING_SECONDS), first + NEAREST))
+        shares = np.interp(self._vectors[later] @ _vectors([lead])[0], REFERS, (0, 1)) * self._confidences[later]
+        return float(shares[self._stories[later] != lead.hit.story].sum())

@@ -32,6 +32,8 @@ def print_entries(entries: list["TimelineEntry"]) -> None:
         if entry.line:
             say(indent + entry.line)
         say(f"{indent}{sources(entry)} · {hit.url or hit.id}", dim=True)
+        if doubtful := sum(report.doubtful for report in entry.story.reports[1:]):
+            say(f"{indent}{doubtful:,} of them may be about a namesake (doubtful)", dim=True)
 
 
 def print_timeline(found: "Timeline") -> None:
@@ -51,7 +53,10 @@ def entry_json(entry: "TimelineEntry") -> dict[str, Any]:
         "line": entry.line,
         "documents": [hit.id for hit in reports],
         "sources": sources(entry),
-        "reports": [{"id": hit.id, "time": iso(hit.time), "title": hit.title, "url": hit.url} for hit in reports],
+        "reports": [
+            {"id": hit.id, "time": iso(hit.time), "title": hit.title, "url": hit.url, "doubtful": hit.doubtful}
+            for hit in reports
+        ],
         "echoes": len(reports) - 1,
         "citation": cite_news(entry.hit),
     }

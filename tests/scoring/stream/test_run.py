@@ -118,7 +118,7 @@ def test_a_rating_shows_in_search_in_show_and_in_the_run_file(collection, tmp_pa
     judge_hit(collection, "0", "Mara Quill", "garbage")
     judge_hit(collection, "2", "Mara Quill", "central")
     assert [hit.id for hit in search(collection, "Mara Quill").hits] == ["1"]
-    assert [story.hit.id for story in dossier(collection, "Mara Quill").stories] == ["2", "1"]
+    assert [story.hit.id for story in dossier(collection, "Mara Quill").stories] == ["1", "2"]
     run_stream(collection, output=tmp_path / "run.txt")
     assert {row.document: row.confidence for row in read_run(tmp_path / "run.txt")}["2"] == 1000
     assert '"manual"' in (tmp_path / "run.txt").read_text()
