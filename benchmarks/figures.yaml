@@ -267,6 +267,29 @@ merged:
       - Hamas
       - {value: 209, format: '{:,.0f}'}
       - {value: 32, format: '{:,.0f}'}
+timelines:
+  kind: quality
+  function: timelines.coverage
+  tolerance: {abs_tol: 0.005}
+  command: python -m benchmarks.figures timelines
+  commit: 4e44e83
+  date: '2027-01-04'
+  tables:
+  - name: timelines
+    headings: [Entities, Number, Timeline, The ten most confident hits]
+    rows:
+    - - Used to choose settings
+      - {value: 11, format: '{:,.0f}'}
+      - {value: 0.687374, low: 0.525227, high: 0.834343}
+      - {value: 0.650253, low: 0.507323, high: 0.780303}
+    - - Set aside
+      - {value: 3, format: '{:,.0f}'}
+      - {value: 0.766667, low: 0.5, high: 1.0}
+      - {value: 0.633333, low: 0.2, high: 1.0}
+    - - All
+      - {value: 14, format: '{:,.0f}'}
+      - {value: 0.704365, low: 0.56745, high: 0.823839}
+      - {value: 0.646627, low: 0.516463, high: 0.773814}
 claims:
   kind: quality
   function: claims.claims
@@ -1400,3 +1423,42 @@ feeds:
       - {value: 1.000139, format: '{:.2f}×'}
       - {value: 1, format: '{:,.0f}'}
       - {value: 16, format: '{:,.0f}'}
+stories:
+  kind: quality
+  function: stories.quality
+  tolerance: {abs_tol: 0.005}
+  command: python -m benchmarks.figures stories
+  commit: 828aa40
+  date: '2027-01-04'
+  tables:
+  - name: stories
+    headings: [Reports, Stories, Documents, Precision, Recall, F1]
+    rows:
+    - - Headlines with first paragraphs
+      - All
+      - {value: 515, format: '{:,.0f}'}
+      - {value: 0.915825}
+      - {value: 0.949515}
+      - {value: 0.932366}
+    - - Headlines with first paragraphs
+      - Set aside
+      - {value: 175, format: '{:,.0f}'}
+      - {value: 0.893571}
+      - {value: 0.92381}
+      - {value: 0.908439}
+    - - Bare headlines
+      - All
+      - {value: 1025, format: '{:,.0f}'}
+      - {value: 0.893391}
+      - {value: 0.691518}
+      - {value: 0.779598}
+    - - Bare headlines
+      - Set aside
+      - {value: 255, format: '{:,.0f}'}
+      - {value: 0.98634}
+      - {value: 0.513404}
+      - {value: 0.675303}
+grouping:
+  kind: speed
+  function: stories.speed
+  tolerance: {rel_tol: 0.3}
