@@ -1,4 +1,4 @@
-"""What users' ratings do to hits, and to their echoes."""
+"""What users' ratings do to hits, and to their copies."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -21,7 +21,7 @@ _CONFIDENCE = {GARBAGE: 1, NEUTRAL: 100, RELEVANT: 400, CENTRAL: 1000}
 
 
 class _Rated:
-    """One entity's corrections, for finding the one whose document a hit echoes."""
+    """One entity's corrections, for finding the one whose document a hit copies."""
 
     def __init__(self) -> None:
         self.corrections: list[Correction] = []  # in order of time
@@ -38,8 +38,8 @@ class _Rated:
         if start == end:
             return None
         likeness = cosines(sketches[start * SIZE : end * SIZE], sketch)
-        echoed = (likeness >= least[start:end]).nonzero()[0].tolist()
-        best = max(echoed, key=lambda at: (likeness[at], -abs(times[start + at] - time)), default=None)
+        copied = (likeness >= least[start:end]).nonzero()[0].tolist()
+        best = max(copied, key=lambda at: (likeness[at], -abs(times[start + at] - time)), default=None)
         return None if best is None else self.corrections[start + best]
 
 
@@ -52,7 +52,7 @@ class Ratings:
                 self._by_entity[each.entity].corrections.append(each)
 
     def correction_for(self, scored: ScoredHit) -> Correction | None:
-        """The pair's own correction, or else that of the likest document that it echoes."""
+        """The pair's own correction, or else that of the likest document that it copies."""
         hit = scored.hit
         if own := self.by_pair.get((hit.id, hit.entity)):
             return own
@@ -60,7 +60,7 @@ class Ratings:
         return rated.nearest(hit.time, scored.sketch) if rated and scored.sketch else None
 
     def apply(self, scored: ScoredHit) -> ScoredHit:
-        """The hit as users see it: with their rating of it or of an echo, and else with the model's verdict."""
+        """The hit as users see it: with their rating of it or of a copy, and else with the model's verdict."""
         hit, verdict, correction = scored.hit, scored.computed, self.correction_for(scored)
         judged, doubted = False, hit.doubtful or scored.doubt_lifted
         if correction:

@@ -22,7 +22,7 @@ from ..delivery.outbox import ANYONE, SHOWN, HitName, Outbox
 from ..stories.bursts import Burst, find_bursts
 from ..stories.copies import are_copies
 from ..stories.lines import story_lines
-from ..stories.story import Story, stories_of
+from ..stories.story import Story, is_comment, stories_of
 from ..stream.catch_up import update_or_fill_in
 from ..stream.hits import HIT_ORDER, ORDERS, ScoredHit, all_of, none_of, of_class, rating_of, scan_hits
 from ..stream.replay import require_entities
@@ -161,7 +161,7 @@ def _add_stories(
             digest.leave_out_story("repeated", story)
     entries = entries_of([*hits, *earlier], before)
     ranked = _in_turns([entry for entry in entries if entry.story.id in current])
-    digest.entries = ranked[: limit or None]
+    digest.entries = sorted(ranked[: limit or None], key=lambda entry: is_comment(entry.story.best))  # news first
     rest = ranked[len(digest.entries) :]
     digest.more = len(rest)
     digest.headlines = rest + [entry for entry in entries if entry.story.id not in current]
@@ -195,7 +195,7 @@ def _in_turns(entries: list[Entry]) -> list[Entry]:
     told, worth = Counter[str](), {}
     for story in (entry.story for entry in entries):
         entities = [hit.entity for hit in story.by_entity if hit.rating >= story.best.rating]
-        worth[story.id] = story.importance / (1 + told[story.best.entity])
+        worth[story.id] = story.importance / (1 + told[story.best.entity]) ** 0.5
         told.update(entities)
     return sorted(entries, key=lambda entry: -worth[entry.story.id])
 

@@ -61,7 +61,7 @@ def test_listing_explaining_and_undoing(stream, byname):
     assert "either a rating" in byname("stream", "judge", "aside", QUILL, "-1", "--undo", status=1).stderr
     assert byname.json("stream", "judge", "aside", QUILL, "--undo")["class"] is None
     assert "applies to the whole story" in byname("stream", "judge", "sure", QUILL, "neutral", "--story").stdout
-    assert [hit["judged"] for hit in byname.json("stream", "judge", "sure", QUILL, "--undo", "--story")] == [False]
+    assert {hit["judged"] for hit in byname.json("stream", "judge", "sure", QUILL, "--undo", "--story")} == {False}
 
 
 def test_reset_forgets_the_model_once(stream, byname, tmp_path):

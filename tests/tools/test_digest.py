@@ -96,7 +96,7 @@ def hook():
 def test_a_digest_covers_what_has_arrived_since_the_last(collection, load):
     load(report("old", 1), report("prize"), report("copy", 21, "prize"), report("boat"))
     first = make_digest(collection)
-    assert [len(entry.story.reports) for entry in first.entries] == [2, 1]
+    assert {entry.story.best.id: len(entry.story.reports) for entry in first.entries} == {"prize": 2, "boat": 1}
     assert first.left_out == {"Mara Quill": {"earlier": 1}}
     assert stories(make_digest(collection)) == stories(first)
     mark_delivered(collection, first)
@@ -294,6 +294,14 @@ def test_a_story_lists_every_report_and_gives_reasons_only_when_asked(collection
         assert max(places) == places[-1] and "Comment:" in body and "Not on the page" not in body
         assert reason not in body and reason in render(digest, format, reasons=True).body
     assert reason in " ".join(byname("digest", "--reasons").stdout.split())
+
+
+def test_a_famous_name_does_not_crowd_out_another(collection, load):
+    add_entities(collection, "Oskar Lind", title_only=True)
+    lind = report("lind", title="Harbour reopens", body="The harbour reopened. Oskar Lind cut the ribbon, Lind said.")
+    load(lind, *(report(f"s{number}x") for number in range(12)))
+    judge_hit(collection, "lind", "Oskar Lind", "relevant")
+    assert "lind" in stories(make_digest(collection, limit=10))
 
 
 def test_a_story_that_began_before_the_first_week_is_told_once(collection, load):

@@ -80,7 +80,7 @@ def _story_lines(number: str, entry: Entry, reasons: bool) -> Iterator[Line]:
     indent = " " * len(number)
     yield "heading", number, words.headline(entry.story.best)
     yield "dim", indent, words.about(entry)
-    yield from (("", indent, text) for text in (entry.line, words.news(entry)) if text)
+    yield from (("", indent, text) for text in (words.line(entry), words.news(entry)) if text)
     if reasons:
         yield "why", indent, words.why(entry)
     yield from _source_lines(indent, entry.story)

@@ -97,11 +97,16 @@ def why(entry: Entry) -> str:
     return ". ".join(said) + "."
 
 
+def line(entry: Entry) -> str:
+    """The story's line, unless its claim says the same."""
+    return "" if entry.claim and entry.claim.text == entry.line else entry.line
+
+
 def news(entry: Entry) -> str:
-    """The story's claim, which need not be said again if the reader has just read it."""
+    """The story's claim, which need not be said again if it is the headline."""
     if not (claim := entry.claim):
         return ""
-    said = "the text above." if claim.text in (entry.story.best.title, entry.line) else claim.text
+    said = "the headline." if claim.text == entry.story.best.title else claim.text
     return f"Not on the page: {said} It has {difference(claim)}" if claim.first.change else f"Not on the page: {said}"
 
 
