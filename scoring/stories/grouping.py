@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...indexer.formats.times import DAY
+from ...indexer.formats.times import DAY, HOUR
 from ...indexer.records import GARBAGE
 from ...indexer.text.tokenizer import Words
 from ...retrieval.mentions.parsed_document import ParsedDocument
@@ -23,8 +23,8 @@ from ..stream.hits import ScoredHit
 # A feature or a column comes to its subject late, so much is read, and only the weightiest terms are kept.
 LEAD_WORDS, GIST_TERMS = 1000, 40
 HEADLINE_TIMES = 2  # how often a word of the headline is counted
-LIKENESS = 0.18  # the least mean likeness to a story's reports
-HALF_LIFE = DAY
+LIKENESS = 0.16  # the least mean likeness to a story's reports
+HALF_LIFE = 18 * HOUR
 WINDOW, MEMORY = 3 * DAY, 4000  # how far a document looks back, in seconds and in reports
 
 _SCALE = 255  # weights are whole numbers, so that sums are exact in any order
