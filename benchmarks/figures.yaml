@@ -1428,7 +1428,7 @@ stories:
   function: stories.quality
   tolerance: {abs_tol: 0.005}
   command: python -m benchmarks.figures stories
-  commit: 828aa40
+  commit: db4672c
   date: '2027-01-04'
   tables:
   - name: stories
@@ -1437,27 +1437,27 @@ stories:
     - - Headlines with first paragraphs
       - All
       - {value: 515, format: '{:,.0f}'}
-      - {value: 0.915825}
-      - {value: 0.949515}
-      - {value: 0.932366}
+      - {value: 0.912483}
+      - {value: 0.951456}
+      - {value: 0.931562}
     - - Headlines with first paragraphs
       - Set aside
       - {value: 175, format: '{:,.0f}'}
-      - {value: 0.893571}
-      - {value: 0.92381}
-      - {value: 0.908439}
+      - {value: 0.879469}
+      - {value: 0.929524}
+      - {value: 0.903804}
     - - Bare headlines
       - All
       - {value: 1025, format: '{:,.0f}'}
-      - {value: 0.893391}
-      - {value: 0.691518}
-      - {value: 0.779598}
+      - {value: 0.900368}
+      - {value: 0.719948}
+      - {value: 0.800113}
     - - Bare headlines
       - Set aside
       - {value: 255, format: '{:,.0f}'}
-      - {value: 0.98634}
-      - {value: 0.513404}
-      - {value: 0.675303}
+      - {value: 0.976603}
+      - {value: 0.560949}
+      - {value: 0.712593}
 grouping:
   kind: speed
   function: stories.speed
