@@ -166,9 +166,10 @@ def test_the_dossier_shows_open_claims_as_text(tracked, byname, tmp_path):
     assert '<p dir="auto">Mara Quill won the prize for 1 &lt; 2 &amp; more.' in (tmp_path / "page.html").read_text()
 
 
-def test_a_digest_story_has_its_claim_until_that_is_dismissed(tracked):
-    load(tracked, a=f"{LEAD} {POST}")
-    (entry,) = make_digest(tracked, since=START, least="neutral").entries
-    assert f"Not on the page: {POST}" in render(make_digest(tracked, since=START, least="neutral"), "text").body
-    decide_claim(tracked, NAME, entry.claim.id, "dismissed")
-    assert make_digest(tracked, since=START, least="neutral").entries[0].claim is None
+def test_a_digest_story_has_its_claim_until_that_is_dismissed(collection, wikipedia):
+    add_entities(collection, NAME)
+    load(collection, a=f"{LEAD} {POST}")
+    (entry,) = make_digest(collection, since=START, least="neutral").entries
+    assert f"Not on the page: {POST}" in render(make_digest(collection, since=START, least="neutral"), "text").body
+    decide_claim(collection, NAME, entry.claim.id, "dismissed")
+    assert make_digest(collection, since=START, least="neutral").entries[0].claim is None
