@@ -24,6 +24,7 @@ from ..stream.hits import ScoredHit
 LEAD_WORDS, GIST_TERMS = 1000, 40
 HEADLINE_TIMES = 2  # how often a word of the headline is counted
 LIKENESS = 0.16  # the least mean likeness to a story's reports
+BEYOND_NAMES = 0.05  # how much of the cosine with one of them must come from other words than the entities' names
 HALF_LIFE = 18 * HOUR
 WINDOW, MEMORY = 3 * DAY, 4000  # how far a document looks back, in seconds and in reports
 
@@ -105,7 +106,7 @@ class SinglePass:
         for number, place in dict(zip(numbers[near].tolist(), near.tolist(), strict=True)).items():
             story, members = self._reports[place].story, numbers == number
             total = likeness[members].sum()
-            if total >= least * self._stories[story].size and beyond_names[members].any():
+            if total >= least * self._stories[story].size and beyond_names[members].max() >= BEYOND_NAMES * _SCALE**2:
                 totals[story] = total
         return max(totals, key=lambda story: (totals[story], story), default=None)
 
