@@ -1428,7 +1428,7 @@ stories:
   function: stories.quality
   tolerance: {abs_tol: 0.005}
   command: python -m benchmarks.figures stories
-  commit: db4672c
+  commit: 85b2076
   date: '2027-01-04'
   tables:
   - name: stories
@@ -1438,26 +1438,26 @@ stories:
       - All
       - {value: 515, format: '{:,.0f}'}
       - {value: 0.912483}
-      - {value: 0.951456}
-      - {value: 0.931562}
+      - {value: 0.948867}
+      - {value: 0.930319}
     - - Headlines with first paragraphs
       - Set aside
       - {value: 175, format: '{:,.0f}'}
       - {value: 0.879469}
-      - {value: 0.929524}
-      - {value: 0.903804}
+      - {value: 0.921905}
+      - {value: 0.900187}
     - - Bare headlines
       - All
       - {value: 1025, format: '{:,.0f}'}
-      - {value: 0.900368}
-      - {value: 0.719948}
-      - {value: 0.800113}
+      - {value: 0.904229}
+      - {value: 0.688411}
+      - {value: 0.781697}
     - - Bare headlines
       - Set aside
       - {value: 255, format: '{:,.0f}'}
-      - {value: 0.976603}
-      - {value: 0.560949}
-      - {value: 0.712593}
+      - {value: 0.976629}
+      - {value: 0.472977}
+      - {value: 0.637308}
 grouping:
   kind: speed
   function: stories.speed
