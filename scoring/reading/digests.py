@@ -161,7 +161,8 @@ def _add_stories(
             digest.leave_out_story("repeated", story)
     entries = entries_of([*hits, *earlier], before)
     ranked = _in_turns([entry for entry in entries if entry.story.id in current])
-    digest.entries = sorted(ranked[: limit or None], key=lambda entry: is_comment(entry.story.best))  # news first
+    chosen = sorted(ranked[: limit or None], key=lambda entry: -entry.story.importance)
+    digest.entries = sorted(chosen, key=lambda entry: is_comment(entry.story.best))  # news first
     rest = ranked[len(digest.entries) :]
     digest.more = len(rest)
     digest.headlines = rest + [entry for entry in entries if entry.story.id not in current]
@@ -195,7 +196,7 @@ def _in_turns(entries: list[Entry]) -> list[Entry]:
     told, worth = Counter[str](), {}
     for story in (entry.story for entry in entries):
         entities = [hit.entity for hit in story.by_entity if hit.rating >= story.best.rating]
-        worth[story.id] = story.importance / (1 + told[story.best.entity]) ** 0.5
+        worth[story.id] = story.importance / (1 + told[story.best.entity])
         told.update(entities)
     return sorted(entries, key=lambda entry: -worth[entry.story.id])
 
