@@ -1,4 +1,4 @@
-"""Installing the local node's program, OpenSearch with its JDK, from conda-forge."""
+"""Installing from conda-forge: the local node's program, OpenSearch with its JDK, and the parser's model."""
 
 import asyncio
 import hashlib
@@ -8,15 +8,17 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import platformdirs
 from filelock import FileLock
 
 from .. import progress
-from ..errors import EngineError
+from ..errors import BynameError, EngineError
 from .node_folder import is_root
 
 VERSION = "3.5.0"
+MODEL, MODEL_VERSION = "en_core_web_sm", "3.8.0"
 GUARD = Path(__file__).with_name("Guard.java")
 log = logging.getLogger("byname")
 
@@ -98,3 +100,33 @@ def _install(prefix: Path) -> None:
     except Exception as error:  # rattler's errors share no base class
         raise EngineError(f"Could not install OpenSearch: {error}. Check the network, or give --url.") from None
     shutil.rmtree(downloads, ignore_errors=True)
+
+
+def installed_model() -> Path:
+    """The folder of spaCy's small English model. The first call by a user downloads it."""
+    prefix = cache_folder() / f"{MODEL}-{MODEL_VERSION}"
+    if not prefix.exists():
+        try:
+            prefix.parent.mkdir(mode=0o755, parents=True, exist_ok=True)
+            with FileLock(prefix.parent / "model.lock"), TemporaryDirectory(dir=prefix.parent) as draft:
+                if not prefix.exists():
+                    log.info("Installing the English parser in %s (12 MB, once).", prefix)
+                    asyncio.run(_fetch_model(Path(draft))).rename(prefix)
+        except Exception as error:  # rattler's errors share no base class
+            raise BynameError(
+                f"Could not install the English parser: {error}. "
+                f"Check the network, or set BYNAME_PARSER to a folder with spaCy's {MODEL}."
+            ) from None
+    return prefix
+
+
+async def _fetch_model(draft: Path) -> Path:
+    """Only the package itself: its dependencies are a second Python and a second spaCy."""
+    import rattler
+    from rattler.package_streaming import download_and_extract
+
+    gateway = rattler.Gateway(cache_dir=draft / "index")
+    (records,) = await gateway.query(["conda-forge"], ["noarch"], [f"spacy-model-{MODEL}={MODEL_VERSION}"], False)
+    record = max(records, key=lambda each: each.build_number)
+    await download_and_extract(rattler.Client(), record.url, draft / "package", record.sha256)
+    return draft / "package/site-packages" / MODEL / f"{MODEL}-{MODEL_VERSION}"
