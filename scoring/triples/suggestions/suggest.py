@@ -11,7 +11,7 @@ from ....indexer.errors import BynameError
 from ....indexer.formats.topics import topic_of
 from ....indexer.formats.wsdm import TOP_SCORE, relation_name
 from ....indexer.knowledge.facts import Fact, find_facts
-from ....indexer.records import OTHER, PERSON
+from ....indexer.records import OTHER, Entity
 from ....indexer.store.collection import Collection
 from ....indexer.store.state import Records
 from ....indexer.text.titles import page_title, title_key
@@ -69,6 +69,7 @@ def suggest_facts(
     *,
     values: Iterable[str] = (),
     accepted: bool = False,
+    keep_dismissed: bool = False,
 ) -> Suggestions:
     """For each person in the order given, up to `limit` suggestions, best first. A limit of 0 is none.
 
@@ -77,7 +78,8 @@ def suggest_facts(
     if limit < 0 or not 0 <= min_score <= TOP_SCORE:
         raise BynameError(f"The limit must be 0 or more, and the least score from 0 to {TOP_SCORE}.")
     collection.refresh("facts", "sentences", "stream", "hits")
-    vocabulary = _of_relation(read_vocabulary(collection), relation)
+    whole_vocabulary = read_vocabulary(collection)
+    vocabulary = _of_relation(whole_vocabulary, relation)
     chosen = {_value_key(vocabulary, value) for value in values}
     report, scorer = Suggestions(), scorer_for(collection)
     persons = _persons(collection, [names] if isinstance(names, str) else list(names), report)
@@ -87,18 +89,26 @@ def suggest_facts(
             facts = _facts(collection, batch)
             decisions = DECIDED.read(collection, (page_title(person.title) for person in batch))
             for person in batch:
+                advance(1)
+                unknown_kind = person.entity and not person.entity.person
+                found = suggest_for(
+                    person, facts[person.title], whole_vocabulary if unknown_kind else vocabulary, scorer
+                )
+                if not _shown_as_person(person, facts[person.title], found):
+                    report.not_persons.append(person.title)
+                    continue
                 report.persons += 1
                 if not person.passages:
                     report.without_text.append(person.title)
                 if person.cut:
                     report.partly_read.append(person.title)
                 decided, kept = decisions.get(page_title(person.title), {}), []
-                for one in suggest_for(person, facts[person.title], vocabulary, scorer):
+                for one in (one for one in found if one.relation in vocabulary):
                     key = name_key(one.value)
                     one = one._replace(accepted=decided.get(key) == ACCEPTED)
                     if (chosen and key not in chosen) or (accepted and not one.accepted):
                         continue
-                    if decided.get(key) == DISMISSED:
+                    if decided.get(key) == DISMISSED and not keep_dismissed:
                         report.dismissed += 1
                     elif chosen or one.accepted or one.score >= min_score:
                         kept.append(one)
@@ -107,7 +117,6 @@ def suggest_facts(
                 report.facts += kept[: limit or None]
                 report.over_limit += len(kept[limit:]) if limit else 0
                 person.passages = []
-                advance(1)
     return report
 
 
@@ -125,6 +134,12 @@ def judge_suggestion(collection: Collection, name: str, value: str, decision: st
         decided = {each: state for each, state in (decided | {key: decision}).items() if state}
         DECIDED.write(collection, {page_title(title): decided or None})
     return title
+
+
+def decisions_on(collection: Collection, title: str, suggestions: Iterable[Suggestion]) -> list[str | None]:
+    """The decision on each of a person's suggestions, as it stands now."""
+    decided = DECIDED.get(collection, page_title(title)) or {}
+    return [decided.get(name_key(one.value)) for one in suggestions]
 
 
 def _of_relation(vocabulary: dict[str, list[Fact]], relation: str | None) -> dict[str, list[Fact]]:
@@ -146,6 +161,21 @@ def _value_key(vocabulary: dict[str, list[Fact]], value: str) -> str:
     return key
 
 
+def may_be_person(entity: Entity) -> bool:
+    """The kind "other" may mean only that nothing has told the kind."""
+    if entity.kind != OTHER:
+        return entity.person
+    return not (entity.basis == "page" or entity.stated_kind or entity.source_kind or entity.noun_class)
+
+
+def _shown_as_person(person: Person, facts: Sequence[Fact], found: Sequence[Suggestion]) -> bool:
+    """Films and firms are called Greek too. So an entity of unknown kind needs a profession, known or said outright."""
+    if not person.entity or person.entity.person or not person.passages:
+        return True
+    relations = {fact.relation for fact in facts} | {one.relation for one in found if one.score >= MIN_SCORE}
+    return not all(map(is_place, relations))
+
+
 def _persons(collection: Collection, names: Sequence[str], report: Suggestions) -> list[Person]:
     titles = [topic_of(name).title for name in names]
     entities = tracked_entities(collection, map(title_key, names))
@@ -154,8 +184,7 @@ def _persons(collection: Collection, names: Sequence[str], report: Suggestions) 
     persons: dict[str, Person] = {}
     for name, title in zip(names, titles, strict=True):
         entity = by_title.get(page_title(name)) or by_key.get(title_key(name))
-        # Without a page, the kind "other" means only that the kind is not known.
-        if entity and entity.kind != PERSON and (entity.kind != OTHER or entity.basis == "page" or entity.stated_kind):
+        if entity and not may_be_person(entity):
             report.not_persons.append(entity.title)
         else:
             person = Person(entity.title if entity else title, entity)

@@ -102,6 +102,19 @@ def test_what_is_left_out_is_counted(known):
     assert (report.persons, report.without_text, report.not_persons, report.over_limit) == (3, ["No Text"], ["Acme"], 2)
 
 
+def test_only_persons_get_professions_and_nationalities(collection):
+    about = {
+        "Harbour Lights": "A Greek film.",
+        "Meltemi": "Meltemi is a Greek comedy.",  # nothing tells its kind
+        "Zedd": "Zedd is a Greek ceramicist and a poet of sorts. Zedd is a sculptor.",
+    }
+    for title, text in about.items():
+        add_entities(collection, title, about=text)
+    report = suggest_facts(collection, about, "nationality")
+    assert [(one.subject, one.value) for one in report.facts] == [("Zedd", "Greece")]
+    assert report.not_persons == ["Harbour Lights", "Meltemi"]
+
+
 def test_decisions_are_kept_and_can_be_taken_back(known):
     judge_suggestion(known, "Tom_Reed", "chemist", "dismissed")
     judge_suggestion(known, "Tom Reed", "Sculptor", "accepted")
