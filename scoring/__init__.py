@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from .tracking import refresh_entities as refresh_entities
     from .triples.suggestions.suggest import judge_suggestion as judge_suggestion
     from .triples.suggestions.suggest import suggest_facts as suggest_facts
+    from .updates.claims import accepted as accepted
+    from .updates.claims import changes_in as changes_in
     from .updates.claims import decide_claim as decide_claim
     from .updates.claims import find_updates as find_updates
 

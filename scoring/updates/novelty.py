@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from ...indexer.text.splitter import sentences
-from .wording import DENIAL, DETAILS, EVENT, NAME, Term, terms
+from .wording import DENIAL, DETAILS, NAME, Term, terms
 
 NEW = 0.6  # the novelty from which a sentence is a claim
 ENOUGH = 7  # of a longer sentence, it is not the share of new words that counts, but their weight against this
@@ -24,9 +24,12 @@ _ATTRIBUTION = re.compile(
 _TOPICAL = re.compile(
     r"\b(?:will|plans to|is to|[A-Z][a-z]{2,5}day|today|yesterday|tomorrow|(?:this|last|next) (?:week|month|year))\b"
 )
+# How a page says that a life or a post has ended.
+_DEAD = re.compile(r"^[^.]{0,80}\([^)]*\d{4}\s*[–-][^)]*\d{4}\)|\b(?:[Hh]e|[Ss]he) died\b|\b(?:[Hh]is|[Hh]er) death\b")
+_ENDED = re.compile(r"\b(?:former|until|resign\w+|retired|left|stepped down|\d{4}(?: to |–)\d+)\b")
 
 
-class Change(NamedTuple):
+class Difference(NamedTuple):
     """The known sentence that a claim repeats, and the dates, numbers or names in which the two differ."""
 
     known: str
@@ -36,7 +39,7 @@ class Change(NamedTuple):
 
 class Novelty(NamedTuple):
     score: float  # 0 for a copy, 1 for what is wholly new or changed
-    change: Change | None = None
+    change: Difference | None = None
 
 
 def _root(term: Term) -> str:
@@ -74,16 +77,27 @@ class Known:
         read = range(len(self.sentences)) if len(self.sentences) <= SHORT else support
         covered = {key for number in read for key in self._keys[number]}
         rest = list({term.key: term for term in said if term.key not in covered}.values())
-        if support and all(term.kind != EVENT for term in rest) and (change := self._change(said, support)):
+        if support and (change := self._change(said, support)):
             return Novelty(1.0, change)
         if any(term.kind in (*DETAILS, DENIAL) and term.key not in self._having for term in rest):
             return Novelty(1.0)
-        topical = _TOPICAL.search(sentence) and all(term.kind != EVENT for term in said)
         # "Acme recalls its vans": a rewording would bring a name or a figure along, or have a commoner verb.
         bare = said[0] in rest and said[0].weight > RARE and all(term.kind not in DETAILS for term in said)
-        if bare or any(topical or term.kind == EVENT for term in rest):
+        if bare or (rest and _TOPICAL.search(sentence)):
             return Novelty(0.9)
         return Novelty(min(sum(term.weight for term in rest) / min(sum(weights.values()), ENOUGH), 0.9))
+
+    def has(self, kind: str, value: str, year: str) -> bool:
+        """Whether the page has a change. The same prize or post in other years only is another change."""
+        if kind == "death":
+            return any(map(_DEAD.search, self.sentences))
+        wanted = {term.key for term in self.terms(value)}
+        for sentence, keys in zip(self.sentences, self._keys, strict=True):
+            if wanted and wanted <= keys and (kind != "departure" or _ENDED.search(sentence)):
+                years = re.findall(r"\b(?:1\d|20)\d\d\b", sentence)
+                if year in years or not (years or kind == "legal"):
+                    return True
+        return False
 
     def _support(self, weights: dict[str, float]) -> list[int]:
         """The known sentences that have most of the terms. Each adds what those before it lack."""
@@ -101,12 +115,12 @@ class Known:
             left = {key: weight for key, weight in left.items() if key not in self._keys[best]}
         return support
 
-    def _change(self, said: list[Term], support: list[int]) -> Change | None:
+    def _change(self, said: list[Term], support: list[int]) -> Difference | None:
         keys, known = {term.key for term in said}, self._terms[support[0]]
         if all(keys & self._keys[number] != keys for number in support[1:]):
             was, now = replaced(known, said)
             if now:
-                return Change(self.sentences[support[0]], _written(was), _written(now))
+                return Difference(self.sentences[support[0]], _written(was), _written(now))
         # In other words or another order: a detail that no supporting sentence has, for one of its kind that is gone.
         covered = {key for number in support for key in self._keys[number]}
         now = [term for term in said if term.kind in DETAILS and term.key not in covered]
@@ -117,7 +131,7 @@ class Known:
         alike = len(shared) > 1 and sum(each.weight for each in shared) >= ALIKE * sum(each.weight for each in others)
         alike = alike and max(len(now), len(was)) <= len(shared) and len(shared) >= len(known) / 4
         if was and alike and {term.kind for term in was} == kinds:
-            return Change(self.sentences[support[0]], _written(was), _written(now))
+            return Difference(self.sentences[support[0]], _written(was), _written(now))
         return None
 
 

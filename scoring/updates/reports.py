@@ -1,37 +1,30 @@
-"""An entity's documents, read for the sentences that its page lacks."""
+"""The sentences about an entity in its hits. A document is parsed once, and the result is stored."""
 
-import heapq
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Collection as Ids
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
+from ...indexer import progress
+from ...indexer._util import batched
 from ...indexer.engine.client import Json
-from ...indexer.formats.times import iso
-from ...indexer.records import GARBAGE, Document, Entity
+from ...indexer.records import GARBAGE, NEUTRAL, Document, Entity
 from ...indexer.store.collection import Collection, key_id
-from ...retrieval.candidates import Candidate, candidate_of, during
-from ...retrieval.identity.asking import form_queries
-from ...retrieval.identity.corrections import read_corrections
+from ...indexer.store.state import Progress
+from ...retrieval.candidates import Candidate, during
+from ...retrieval.documents import document_versions, find_documents
 from ...retrieval.identity.learning import open_linker
 from ...retrieval.identity.linker import linked
-from ...retrieval.identity.linking import Link
-from ...retrieval.mentions.parsed_document import ParsedDocument
-from ..feedback.ratings import Ratings
-from ..stories.copies import sketch
-from ..stream.hits import Verdict
-from ..stream.methods import Pair
-from ..stream.pairs import scored_hit, shown
-from .novelty import NEW, Change, Known
-from .statements import ABOUT, statements
-from .worth import worth
+from ..stories.comment import is_comment
+from ..stream.hits import ORDERS, Hit, ScoredHit, all_of, of_class, scan_hits
+from .novelty import NEW, Difference, Known
+from .statements import VERSION, Event, Statement, statements
+from .wording import DENIAL, DETAILS
 
 DOCUMENTS = 2000  # read at one time: the latest
-SENTENCES = 12_000  # held at one time
-DOCUMENT_SENTENCES = 100
+AT_ONCE = 50  # documents that are parsed and stored together
 ID_DIGITS = 8  # after the time, which a whole day of documents may share
-PAGE = 200
-_NEWEST = [{"@timestamp": "desc"}, {"id": "desc"}]
 
 
 class Report(NamedTuple):
@@ -39,87 +32,138 @@ class Report(NamedTuple):
 
     text: str
     document: Document  # without its body
-    kind: str = ""
     weight: float = 0.0  # how much a curator would want it
-    change: Change | None = None
+    change: Difference | None = None
     place: int = 0  # among the document's sentences; the title is 0
     before: str = ""  # the sentence that names the entity, if this one does not
     doubtful: bool = False  # whether the name may well be another bearer's
+    negated: bool = False
+    event: Event | None = None  # a sentence with several events gives a report for each
+    new: bool = True  # whether the page lacks its words
+    words: frozenset[str] = frozenset()  # the keys of its terms
+    details: frozenset[str] = frozenset()  # those of its names, numbers and dates
+    story: str = ""
     sketch: bytes = b""  # of the document
 
     @property
     def id(self) -> str:
         """It holds the time, so that the sentence can be found again without reading the whole stream."""
-        return f"{self.document.time % 2**64:x}{key_id(self.text)[:ID_DIGITS]}"
+        digest = key_id(self.text, self.event.kind, self.event.value) if self.event else key_id(self.text)
+        return f"{self.document.time % 2**64:x}{digest[:ID_DIGITS]}"
+
+
+class Compared(NamedTuple):
+    """A sentence beside the entity's page."""
+
+    new: bool
+    change: Difference | None
+    words: str
+    details: str
+
+
+class Parsed(NamedTuple):
+    version: str  # of the document, the entity's names and the grammar
+    statements: list[Statement]
+    page: str = ""  # the digest of the entity that they were compared with
+    compared: Sequence[Compared] = ()
+
+
+PARSED = Progress("parsed", Parsed)  # by entity and document
+
+
+def compare(known: Known, text: str) -> Compared:
+    novelty, said = known.novelty(text), [term for term in known.said(text) if term.kind != DENIAL]
+    details = " ".join(term.key for term in said if term.kind in DETAILS)
+    return Compared(novelty.score >= NEW, novelty.change, " ".join(term.key for term in said), details)
 
 
 class Reader:
-    """Reads for one entity, and counts what it leaves out."""
+    """Reads for one entity, and counts what it leaves out. `parse` may be the ids of the only documents to parse."""
 
-    def __init__(self, collection: Collection, entity: Entity) -> None:
+    def __init__(self, collection: Collection, entity: Entity, parse: bool | Ids[str] = True) -> None:
         collection.refresh("stream")
-        self.collection, self.entity = collection, entity
-        self._linker = open_linker(collection, [entity])
-        self._target = self._linker.targets[0]
-        self._ratings = Ratings(read_corrections(collection, [entity.title]))
-        self._queries = form_queries([self._target])
-        self.known = Known(entity.profile, (variant.name for variant in self._target.variants))
+        collection.refresh("hits")
+        self.collection, self.entity, self._parse = collection, entity, parse
+        self._names = [entity.title, *entity.aliases, *(variant.name for variant in entity.variants)]
+        self.known = Known(entity.profile, self._names)
         self.counts = Counter[str]()
         self.read_since: int | None = None  # the time of the earliest document read, if earlier ones are left
 
-    def reports(
-        self, since: int | None, until: int | None, documents: int = DOCUMENTS, ids: Sequence[str] = ()
-    ) -> list[Report]:
-        """In order of time. Reading goes back from the latest document, until a limit is reached."""
-        filters = [*during(since, until), *([{"terms": {"id": list(ids)}}] if ids else [])]
-        queries = [{"bool": {"filter": [query, *filters]}} for query in self._queries]
-        found: list[Report] = []
-        for read, (_, parsed, given) in enumerate(linked(self._linker, self._newest(queries, documents), 50)):
-            if read == documents or len(found) >= SENTENCES * max(documents / DOCUMENTS, 1):
-                total = sum(self.collection.engine.count(self.collection.index("stream"), each) for each in queries)
-                self.counts["unread"], self.read_since = total - read, parsed.document.time + 1
-                break
-            for link in given.links:
-                found += self._read(parsed, link)
-        return sorted(found, key=lambda each: (each.document.time, each.document.id, each.place))
+    def period(self, since: int | None, until: int | None, documents: int = DOCUMENTS) -> list[ScoredHit]:
+        """The latest hits of a period, counted."""
+        hits, filters = self.hits(during(since, until), documents), [self._own(), *during(since, until)]
+        by_class = {"terms": {"field": "class"}}
+        classes = dict(self.collection.engine.buckets(self.collection.index("hits"), by_class, all_of(*filters)))
+        self.counts.update(documents=len(hits), garbage=classes.pop("garbage", 0))
+        if (unread := sum(classes.values()) - len(hits)) > 0 and hits:
+            self.counts["unread"], self.read_since = unread, hits[-1].hit.time + 1
+        return hits
 
-    def _newest(self, queries: list[Json], wanted: int) -> Iterator[Candidate]:
-        engine, stream = self.collection.engine, self.collection.index("stream")
-        body = {"sort": _NEWEST, "_source": {"excludes": ["folded", "vector"]}}
-        scans: list[Iterable[Json]] = [
-            engine.scan(stream, body | {"query": query}, min(wanted + 1, PAGE)) for query in queries
-        ]
-        for _, copies in groupby(heapq.merge(*scans, key=_place, reverse=True), _place):
-            yield candidate_of(self.collection, next(copies))
+    def hits(self, filters: list[Json], documents: int = DOCUMENTS) -> list[ScoredHit]:
+        """Latest first."""
+        filters = [self._own(), of_class(GARBAGE + 1), *filters]
+        return list(islice(scan_hits(self.collection, filters, ORDERS["newest"]), documents))
 
-    def _read(self, parsed: ParsedDocument, link: Link) -> list[Report]:
-        document, folded = parsed.document._replace(body=""), sketch(parsed.bag)
-        pair = Pair(document, "", folded, link, shown(parsed, link), [])
-        rated = self._ratings.correction_for(scored_hit(pair, Verdict(GARBAGE, 1, []), ""))
-        if rated.rating == GARBAGE if rated else link.aside or link.namesake:
-            self.counts["garbage"] += 1
-            return []
-        self.counts["documents"] += 1
-        doubtful, found = link.doubtful and not rated, []
-        year = int(iso(document.time)[:4])
-        titled = any(mention.start < parsed.body_start for mention in link.mentions)
-        salience = 0.4 * titled + 0.6 * min(len(link.mentions) / 5, 1)
-        for each in statements(parsed, link.mentions, self.entity):
-            if each.part < ABOUT:
-                self.counts["passing"] += 1
-            elif len(found) == DOCUMENT_SENTENCES:
-                self.counts["cut"] += 1
-            elif (novelty := self.known.novelty(each.text)).score < NEW:
-                self.counts["known"] += 1
-            else:
-                kind, weight = worth(each.text, self._target, novelty.change is not None, year)
-                weight *= each.part * (0.6 + 0.2 * salience + 0.2 / max(each.place - 1, 1) ** 0.5)
-                weight *= 0.6 if doubtful else 1
-                found.append(
-                    Report(each.text, document, kind, weight, novelty.change, each.place, each.before, doubtful, folded)
-                )
+    def _own(self) -> Json:
+        return {"term": {"entity": self.entity.title}}
+
+    def reports(self, hits: Sequence[ScoredHit]) -> list[Report]:
+        """In order of time."""
+        parsed = self._parsed([each.hit.id for each in hits])
+        ordered = sorted(hits, key=lambda each: (each.hit.time, each.hit.id))
+        return [report for each in ordered if each.hit.id in parsed for report in _reports(each, parsed[each.hit.id])]
+
+    def _parsed(self, ids: list[str]) -> dict[str, Parsed]:
+        entity, keys = self.entity, {id: key_id(self.entity.title, id) for id in ids}
+        basis = key_id(str(VERSION), entity.kind, *entity.aliases, "", *entity.blocked, "", *entity.excluded)
+        versions = {id: f"{basis} {load}" for id, (_, load) in document_versions(self.collection, ids).items()}
+        stored = PARSED.read(self.collection, keys.values())
+        found = {id: one for id in versions if (one := stored.get(keys[id])) and one.version == versions[id]}
+
+        def store(some: dict[str, Parsed]) -> None:
+            for id, one in some.items():
+                compared = [compare(self.known, each.text) for each in one.statements]
+                found[id] = one._replace(page=entity.digest, compared=compared)
+            PARSED.write(self.collection, {keys[id]: found[id] for id in some})
+
+        store({id: one for id, one in found.items() if one.page != entity.digest})
+        missing = [id for id in versions if id not in found]
+        wanted = missing if self._parse is True else [id for id in missing if id in (self._parse or ())]
+        self.counts["waiting"] += len(missing) - len(wanted)
+        for batch in self._statements(wanted) if wanted else ():
+            store({id: Parsed(versions[id], said) for id, said in batch.items()})
         return found
 
+    def _statements(self, ids: list[str]) -> Iterator[dict[str, list[Statement]]]:
+        linker = open_linker(self.collection, [self.entity])
+        with progress.task("Parsing", len(ids)) as advance:
+            for batch in batched(ids, AT_ONCE):
+                candidates = [Candidate(document, "", "") for document in find_documents(self.collection, batch)]
+                documents = [
+                    (parsed, [mention for link in given.links for mention in link.mentions])
+                    for _, parsed, given in linked(linker, candidates)
+                ]
+                said = statements(documents, self.entity)
+                yield {each.document.id: own for each, own in zip(candidates, said, strict=True)}
+                advance(len(batch))
 
-def _place(hit: Json) -> list[object]:
-    return hit["sort"]
+
+def _reports(scored: ScoredHit, parsed: Parsed) -> Iterator[Report]:
+    hit = scored.hit
+    document, trust = Document(hit.id, hit.time, hit.title, "", hit.source, hit.url, hit.author), _trust(hit)
+    for said, compared in zip(parsed.statements, parsed.compared, strict=True):
+        words, details = frozenset(compared.words.split()), frozenset(compared.details.split())
+        weight = said.weight * trust * (0.7 + 0.3 / max(said.place, 1) ** 0.5)  # news comes first in an article
+        for event in said.events or [None]:
+            yield Report(
+                said.text, document, weight, compared.change, said.place, said.before, hit.doubtful, said.negated,
+                event, compared.new, words, details, hit.story, scored.sketch,
+            )  # fmt: skip
+
+
+def _trust(hit: Hit) -> float:
+    """Highest for a news report that is surely and mainly about the entity."""
+    trust = 0.6 + 0.2 * (hit.rating - NEUTRAL)
+    if hit.doubtful:
+        trust *= 0.6
+    return trust * 0.5 if is_comment(hit) else trust

@@ -9,9 +9,8 @@ import snowballstemmer
 
 from ...indexer.text.tokenizer import name_key
 from ...retrieval.mentions.vocabulary import HONORIFICS, common_words, ordinary_words
-from .worth import in_one_word, sense_of
 
-WORD, EVENT, NAME, NUMBER, DATE, DENIAL = "word", "event", "name", "number", "date", "denial"
+WORD, NAME, NUMBER, DATE, DENIAL = "word", "name", "number", "date", "denial"
 DETAILS = (NAME, NUMBER, DATE)
 
 PREPOSITIONS = frozenset(
@@ -83,7 +82,7 @@ def stem(word: str) -> str:
 
 def terms(sentence: str) -> list[Term]:
     """In order. "1.4bn" and "1,400 million" have one key, as have "seven" and "7th", or "wins" and "winning"."""
-    tokens = list(_TOKEN.finditer(_SHORT_RANGE.sub(r"\1\2–\1", in_one_word(sentence))))
+    tokens = list(_TOKEN.finditer(_SHORT_RANGE.sub(r"\1\2–\1", sentence)))
     headline = not any(token[0].islower() and len(token[0]) > 3 for token in tokens)
     if sentence.isupper():  # its capitals mark no names
         return [term._replace(kind=WORD) if term.kind == NAME else term for term in _terms(tokens, True)]
@@ -130,9 +129,5 @@ def _word(written: str, capital_anyway: bool) -> Term | None:
         return Term(str(_VALUES[word]), written, NUMBER, 1.0)
     if capital and (not capital_anyway or word in _SAME or word not in ordinary_words()):
         return Term(stem(_SAME.get(word, word)), written, NAME, 1.0)
-    if sense := sense_of(word):
-        if sense == "announce":  # what is announced is the news
-            return Term(stem(sense), written, WORD, 0.2)
-        return Term(stem(sense), written, EVENT, 1.0)
     rank = common_words().get(word, 4000)
     return Term(stem(_SAME.get(word, word)), written, WORD, math.log(max(rank, 60) / 20) / math.log(200))

@@ -22,7 +22,7 @@ _FEED_WORDS = re.compile(
 )
 
 
-def _wiki_text(text: str) -> str:
+def wiki_text(text: str) -> str:
     return re.sub(
         r"[|{}\[\]<>~]|&(?=[#\w]+;)|'(?=')|_(?=_)", lambda found: f"&#{ord(found[0])};", " ".join(plain(text).split())
     )
@@ -65,10 +65,10 @@ def cite_news(cited: Hit | Document) -> str:
     names = author_names(cited.author)
     authors = {f"author{number}" if len(names) > 1 else "author": name for number, name in enumerate(names, 1)}
     fields = {
-        "title": _wiki_text(cited.title or (cited.snippet if isinstance(cited, Hit) else cited.body)[:80]),
+        "title": wiki_text(cited.title or (cited.snippet if isinstance(cited, Hit) else cited.body)[:80]),
         "url": url,
-        **{field: _wiki_text(name) for field, name in authors.items()},
-        "work": _wiki_text(publication(cited)),
+        **{field: wiki_text(name) for field, name in authors.items()},
+        "work": wiki_text(publication(cited)),
         "date": iso(cited.time)[:10],
         "access-date": iso(int(time.time()))[:10] if url else "",
     }
