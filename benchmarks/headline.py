@@ -15,8 +15,6 @@ QUALITY = [
     ("Triple scores, cross-validated accuracy", "triples", "Accuracy",
      "the paper's CosSim, with Byname's fast recipe in place of the paper's",
      ("The paper's CosSim, on vectors of the fast recipe",), ("**Learned**",)),
-    ("New claims in real sentences, F1 (model-labelled)", "claims", "F1", "TF-IDF",
-     ("Real", "TF-IDF"), ("Real", "**Byname**")),
 ]  # fmt: skip
 # The job, and the baseline as the table of ratios names it.
 SPEED = [

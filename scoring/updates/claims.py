@@ -36,6 +36,7 @@ class Updates:
     unread: int = 0  # older documents about it
     read_since: int | None = None  # if there are such, the `until` that reads on
     known: int = 0  # sentences that the page has
+    passing: int = 0  # sentences that only name the entity
     earlier: int = 0  # changes that the period reports, but that are dated before it
     other_status: int = 0  # changes and claims
 
@@ -132,13 +133,13 @@ def _items(reader: Reader, reports: list[Report], since: int | None = None, with
     """Claims are made of the reports from `since` on. A decision takes the place of all that it covers."""
     title = reader.entity.title
     groups, disputed = group_changes([each for each in reports if each.event])
-    items: list[Item] = [change_of(title, group) for group in groups]
+    changes = [change_of(title, group) for group in groups]
+    items: list[Item] = [*changes]
     if with_claims:
-        said = [each for each in (*reports, *disputed) if not each.event]
-        said = [each for each in said if since is None or each.document.time >= since]
+        said = [each for each in reports if not each.event and (since is None or each.document.time >= since)]
         reader.counts["known"] += sum(not each.new for each in said)
-        new = sorted((each for each in said if each.new), key=lambda each: (each.document.time, each.document.id))
-        items += [claim_of(title, group) for group in group_claims(new)]
+        said = [each for each in said if each.new]
+        items += _claims(title, said, changes) + [claim_of(title, group) for group in group_claims(disputed)]
     decisions = []
     for decision in read_decisions(reader.collection, reader.entity, reader.known):
         covered = {id(each): each for each in items if covers(decision, each)}
@@ -149,13 +150,31 @@ def _items(reader: Reader, reports: list[Report], since: int | None = None, with
     return [each for each in (*items, *decisions) if not _is_known(reader, each, stated)]
 
 
+def _claims(title: str, said: list[Report], changes: list[Change]) -> list[Claim]:
+    """A sentence that only rewords a change's report joins that change, though the parser found none in it."""
+    owners = {id(report): change for change in changes for report in change.reports}
+    claims = []
+    for group in group_claims([*(report for change in changes for report in change.reports), *said]):
+        others = [each for each in group if not each.event]
+        if change := owners.get(id(group[0])):
+            change.reports = sorted([*change.reports, *others], key=lambda each: (each.document.time, each.document.id))
+        else:
+            claims.append(claim_of(title, others))
+    return claims
+
+
 def _is_known(reader: Reader, item: Item, stated: set[str]) -> bool:
     if item.decision not in (OPEN, ACCEPTED):
         return False
-    known = not item.first.new
-    if isinstance(item, Change) and item.status == HAPPENED:
+    if not isinstance(item, Change):
+        known = not item.first.new
+    elif item.status != HAPPENED:
+        known = reader.known.novelty(item.text).score == 0
+    else:
         is_stated = item.kind == "appointment" and item.value.casefold() in stated
-        known = known or is_stated or reader.known.has(item.kind, item.value, item.date[:4])
+        known = is_stated or item.text in reader.known.sentences
+        known = known or (not (item.value or item.first.new) and len(item.first.words) > 2)
+        known = known or reader.known.has(item.kind, item.value, item.date[:4])
     if known:
         reader.counts["known"] += len(item.reports)
     return known

@@ -12,7 +12,7 @@ from .reports import Report
 
 OPEN = "open"
 HAPPENED, EXPECTED = "happened", "expected"
-FACT = 0.2  # the weight under which a claim is comment
+FACT = 0.15  # the weight under which a claim is comment
 
 
 @dataclass
@@ -84,14 +84,15 @@ def claim_of(entity: str, reports: list[Report], first: Report | None = None) ->
 
 def change_of(entity: str, reports: list[Report], first: Report | None = None) -> Change:
     """A later document moves the status on, but nothing that is settled becomes expected again."""
-    turns = [reports[0]]
-    for report in reports:
+    typed = [each for each in reports if each.event]
+    turns = [typed[0]]
+    for report in typed:
         status, last = event_of(report).status, turns[-1]
         later = report.document.id != last.document.id or event_of(last).status == EXPECTED
         if later and status not in (EXPECTED, event_of(last).status):
             turns.append(report)
     status = event_of(first or turns[-1]).status
-    current = [each for each in reports[0 if first else reports.index(turns[-1]) :] if event_of(each).status == status]
+    current = [each for each in typed[0 if first else typed.index(turns[-1]) :] if event_of(each).status == status]
     best = first or max(current, key=_clarity)
     values = Counter(event_of(each).value for each in current if event_of(each).value)
     # A sentence that gives no date has its document's.

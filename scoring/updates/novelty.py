@@ -7,11 +7,10 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from ...indexer.text.splitter import sentences
-from .wording import DENIAL, DETAILS, NAME, Term, terms
+from .wording import DENIAL, DETAILS, NAME, WORD, Term, terms
 
 NEW = 0.6  # the novelty from which a sentence is a claim
 ENOUGH = 7  # of a longer sentence, it is not the share of new words that counts, but their weight against this
-RARE = 0.8  # a word's weight
 SHORT = 8  # sentences; so short a text is read as one
 SUPPORT = 3  # sentences of a longer one that a rewording may draw on
 ALIKE = 0.6  # the share of its other words that a changed sentence has in common with the known one
@@ -81,9 +80,8 @@ class Known:
             return Novelty(1.0, change)
         if any(term.kind in (*DETAILS, DENIAL) and term.key not in self._having for term in rest):
             return Novelty(1.0)
-        # "Acme recalls its vans": a rewording would bring a name or a figure along, or have a commoner verb.
-        bare = said[0] in rest and said[0].weight > RARE and all(term.kind not in DETAILS for term in said)
-        if bare or (rest and _TOPICAL.search(sentence)):
+        # What follows the entity's name is mostly the verb, and "has bought" is no rewording of "has sold".
+        if (said[0] in rest and said[0].kind == WORD) or (rest and _TOPICAL.search(sentence)):
             return Novelty(0.9)
         return Novelty(min(sum(term.weight for term in rest) / min(sum(weights.values()), ENOUGH), 0.9))
 

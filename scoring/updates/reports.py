@@ -23,6 +23,7 @@ from .statements import VERSION, Event, Statement, statements
 from .wording import DENIAL, DETAILS
 
 DOCUMENTS = 2000  # read at one time: the latest
+PASSING = 0.15  # the weight under which a sentence only names the entity
 AT_ONCE = 50  # documents that are parsed and stored together
 ID_DIGITS = 8  # after the time, which a whole day of documents may share
 
@@ -87,16 +88,17 @@ class Reader:
         self._names = [entity.title, *entity.aliases, *(variant.name for variant in entity.variants)]
         self.known = Known(entity.profile, self._names)
         self.counts = Counter[str]()
-        self.read_since: int | None = None  # the time of the earliest document read, if earlier ones are left
+        self.read_since: int | None = None  # if earlier documents are left, the `until` that reads on
 
     def period(self, since: int | None, until: int | None, documents: int = DOCUMENTS) -> list[ScoredHit]:
         """The latest hits of a period, counted."""
-        hits, filters = self.hits(during(since, until), documents), [self._own(), *during(since, until)]
+        latest, filters = self.hits(during(since, until), documents + 1), [self._own(), *during(since, until)]
+        hits = latest[:documents]
         by_class = {"terms": {"field": "class"}}
         classes = dict(self.collection.engine.buckets(self.collection.index("hits"), by_class, all_of(*filters)))
         self.counts.update(documents=len(hits), garbage=classes.pop("garbage", 0))
-        if (unread := sum(classes.values()) - len(hits)) > 0 and hits:
-            self.counts["unread"], self.read_since = unread, hits[-1].hit.time + 1
+        if len(latest) > documents:
+            self.counts["unread"], self.read_since = sum(classes.values()) - documents, latest[-1].hit.time + 1
         return hits
 
     def hits(self, filters: list[Json], documents: int = DOCUMENTS) -> list[ScoredHit]:
@@ -110,6 +112,7 @@ class Reader:
     def reports(self, hits: Sequence[ScoredHit]) -> list[Report]:
         """In order of time."""
         parsed = self._parsed([each.hit.id for each in hits])
+        self.counts["passing"] += sum(_is_passing(each) for one in parsed.values() for each in one.statements)
         ordered = sorted(hits, key=lambda each: (each.hit.time, each.hit.id))
         return [report for each in ordered if each.hit.id in parsed for report in _reports(each, parsed[each.hit.id])]
 
@@ -152,6 +155,8 @@ def _reports(scored: ScoredHit, parsed: Parsed) -> Iterator[Report]:
     hit = scored.hit
     document, trust = Document(hit.id, hit.time, hit.title, "", hit.source, hit.url, hit.author), _trust(hit)
     for said, compared in zip(parsed.statements, parsed.compared, strict=True):
+        if _is_passing(said):
+            continue
         words, details = frozenset(compared.words.split()), frozenset(compared.details.split())
         weight = said.weight * trust * (0.7 + 0.3 / max(said.place, 1) ** 0.5)  # news comes first in an article
         for event in said.events or [None]:
@@ -159,6 +164,10 @@ def _reports(scored: ScoredHit, parsed: Parsed) -> Iterator[Report]:
                 said.text, document, weight, compared.change, said.place, said.before, hit.doubtful, said.negated,
                 event, compared.new, words, details, hit.story, scored.sketch,
             )  # fmt: skip
+
+
+def _is_passing(said: Statement) -> bool:
+    return said.weight < PASSING and not said.events
 
 
 def _trust(hit: Hit) -> float:

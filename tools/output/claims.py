@@ -111,6 +111,7 @@ def updates_notes(found: "Updates", status: str) -> None:
         note(f"Documents about {about}: {found.documents:,}. {counted}")
     left_out = {
         "sentences that the page has": found.known,
+        "passing mentions": found.passing,
         "changes dated before --since": found.earlier,
         "documents about something else": found.garbage,
         "items of another --status": found.other_status,

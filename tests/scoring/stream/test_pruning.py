@@ -65,7 +65,7 @@ def test_what_names_an_entity_or_has_a_users_work_stays(collection, jsonl):
     index_stream(collection, jsonl(RAIN, *wanted))
     judge_hit(collection, "rated", "Mara Quill", "garbage")
     mark_read(collection, [("read", "Mara Quill")])
-    decide_claim(collection, "Tom Reed", find_updates(collection, "Tom Reed").claims[0].id, "accepted")
+    decide_claim(collection, "Tom Reed", find_updates(collection, "Tom Reed").changes[0].id, "accepted")
     remove_entities(collection, ["Tom Reed"])
     add_entities(collection, "Ida Frost", title_only=True)
     prune_stream(collection, BEFORE, delete=True)

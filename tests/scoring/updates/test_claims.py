@@ -6,16 +6,19 @@ from byname.indexer.loading.stream import index_documents
 from byname.indexer.records import Document
 from byname.indexer.store.backup import export_collection, import_collection
 from byname.retrieval.entities.store import edit_entity, require_entity
-from byname.scoring import add_entities, decide_claim, find_updates, refresh_entities
+from byname.scoring import accepted, add_entities, changes_in, decide_claim, find_updates, refresh_entities
 from byname.scoring.feedback.corrections import judge_hit
 from byname.scoring.reading.digests import make_digest
+from byname.scoring.stream import read_hits, update_hits
+from byname.scoring.updates import reports
 from byname.tools.output.digest import render
-from tests.standins import Wikipedia
+from tests.standins import Wikidata, Wikipedia
 
 NAME, START = "Mara Quill", 1_700_000_000
 LEAD = "Mara Quill is a Welsh sculptor who has directed the Harbour Gallery in Cardiff since 2009."
-POST = "Mara Quill was appointed rector of the Lindqvist Academy on Monday."
-AGAIN = "The Lindqvist Academy has named Mara Quill as its next rector."
+POST = "Mara Quill was appointed president of the Lindqvist Academy on Monday."
+AGAIN = "The Lindqvist Academy has named Mara Quill as its next president."
+SHOW = "Mara Quill opened a foundry in Swansea with 40 workers."
 PRIZE = "Mara Quill won the Brandt Prize for her bronzes."
 
 
@@ -29,7 +32,8 @@ def load(collection, **bodies):
 
 
 def listed(collection, name=NAME, **options):
-    return {claim.text: claim.documents for claim in find_updates(collection, name, **options).claims}
+    found = find_updates(collection, name, **options)
+    return {item.text: item.documents for item in (*found.changes, *found.claims)}
 
 
 @pytest.fixture
@@ -50,11 +54,12 @@ def test_reports_of_one_event_are_one_claim_and_events_come_before_opinion(track
     opinion = "Mara Quill should perhaps try harder with marble."
     load(tracked, a=LEAD, b=opinion, c=POST, d=POST, e=AGAIN, f=PRIZE, g=PRIZE.replace("Brandt", "Okafor"))
     found = find_updates(tracked, NAME)
-    assert [claim.documents for claim in found.claims] == [["c", "d", "e"], ["g"], ["f"], ["b"]]
-    assert (found.claims[0].text, found.claims[0].kind) == (POST, "appointment")
-    assert found.claims[0].sources == ["c.example", "e.example"]  # d is a copy
+    assert [change.documents for change in found.changes] == [["c", "d", "e"], ["g"], ["f"]]
+    assert [claim.documents for claim in found.claims] == [["b"]]
+    assert (found.changes[0].text, found.changes[0].kind) == (POST, "appointment")
+    assert found.changes[0].sources == ["c.example", "e.example"]  # d is a copy
     assert (found.known, found.documents) == (1, 7)
-    assert listed(tracked, since=START + 4 * HOUR, until=START + 5 * HOUR) == {AGAIN: ["e"]}
+    assert listed(tracked, since=START + 5 * HOUR, until=START + 6 * HOUR) == {PRIZE: ["f"]}
 
 
 def test_a_death_is_one_claim_in_any_words_and_two_figures_are_two(tracked):
@@ -85,18 +90,18 @@ def test_documents_judged_garbage_give_no_claim(tracked):
 def test_what_is_not_read_is_counted_and_can_be_read_next(tracked):
     load(tracked, a=POST, b=LEAD, c=PRIZE)
     found = find_updates(tracked, NAME, documents=1)
-    assert ([claim.text for claim in found.claims], found.unread) == ([PRIZE], 2)
+    assert ([change.text for change in found.changes], found.unread) == ([PRIZE], 2)
     assert listed(tracked, until=found.read_since) == {POST: ["a"]}
 
 
 def test_a_decision_holds_for_earlier_and_later_reports_until_it_is_undone(tracked):
     load(tracked, c=POST, d=PRIZE)
-    id = next(claim.id for claim in find_updates(tracked, NAME).claims if claim.text == POST)
+    id = next(claim.id for claim in find_updates(tracked, NAME).changes if claim.text == POST)
     decide_claim(tracked, NAME, id, "dismissed")
-    load(tracked, a="Mara Quill has been appointed rector of the Lindqvist Academy.", e=AGAIN)
+    load(tracked, a="Mara Quill has been appointed president of the Lindqvist Academy.", e=AGAIN)
     assert listed(tracked) == {PRIZE: ["d"]}
     assert listed(tracked, since=START + 4 * HOUR) == {}
-    (dismissed,) = find_updates(tracked, NAME, status="dismissed").claims
+    (dismissed,) = find_updates(tracked, NAME, status="dismissed").changes
     assert (dismissed.id, dismissed.documents) == (id, ["a", "c", "e"])
     assert listed(tracked, since=START + DAY, status="all") == {}
     decide_claim(tracked, NAME, id, "open")
@@ -112,7 +117,7 @@ def test_an_unknown_id_is_refused(tracked, id):
 def test_a_decision_outlasts_a_backup_and_a_new_title(collection, new_collection, wikipedia, tmp_path):
     add_entities(collection, NAME)
     load(collection, a=POST)
-    claim = decide_claim(collection, NAME, find_updates(collection, NAME).claims[0], "accepted")
+    claim = decide_claim(collection, NAME, find_updates(collection, NAME).changes[0], "accepted")
     export_collection(collection, tmp_path / "backup")
     import_collection(copy := new_collection(), tmp_path / "backup")
     wikipedia.add("Mara Quill (sculptor)", LEAD, redirects=[NAME])
@@ -128,9 +133,9 @@ def test_refreshing_passes_the_cache_keeps_edits_and_drops_what_the_page_took_up
     add_entities(collection, "Tom Reed", about="Tom Reed is a baker.")
     edit_entity(collection, NAME, ["The Bronze Lady"], about="She works in bronze.")
     load(collection, a=POST, b=PRIZE)
-    decide_claim(collection, NAME, find_updates(collection, NAME, until=START + 1).claims[0], "accepted")
+    decide_claim(collection, NAME, find_updates(collection, NAME, until=START + 1).changes[0], "accepted")
     assert refresh_entities(collection).unchanged == [NAME]
-    wikipedia.add(NAME, f"{LEAD} In November 2023 she was appointed rector of the Lindqvist Academy.")
+    wikipedia.add(NAME, f"{LEAD} In November 2023 she was appointed president of the Lindqvist Academy.")
     done = refresh_entities(collection)
     assert ([entity.title for entity in done.changed], done.without_page) == ([NAME], ["Tom Reed"])
     add_entities(collection, NAME)  # from the cache, which must be the new one
@@ -160,16 +165,107 @@ def test_the_commands(tracked, byname, tmp_path):
 
 
 def test_the_dossier_shows_open_claims_as_text(tracked, byname, tmp_path):
-    load(tracked, a=LEAD, b="Mara Quill won the prize for 1 < 2 & more.")
+    load(tracked, a=LEAD, b="Mara Quill cast a bronze for 1 < 2 & more.")
     shown = byname("show", NAME, "--html", tmp_path / "page.html").stdout
-    assert "New in the latest documents (`byname updates` lists all)\n  Mara Quill won the prize" in shown
-    assert '<p dir="auto">Mara Quill won the prize for 1 &lt; 2 &amp; more.' in (tmp_path / "page.html").read_text()
+    assert "New in the latest documents (`byname updates` lists all)\n  Mara Quill cast a bronze" in shown
+    assert '<p dir="auto">Mara Quill cast a bronze for 1 &lt; 2 &amp; more.' in (tmp_path / "page.html").read_text()
 
 
 def test_a_digest_story_has_its_claim_until_that_is_dismissed(collection, wikipedia):
     add_entities(collection, NAME)
-    load(collection, a=f"{LEAD} {POST}")
+    load(collection, a=f"{LEAD} {SHOW}")
     (entry,) = make_digest(collection, since=START, least="neutral").entries
-    assert f"Not on the page: {POST}" in render(make_digest(collection, since=START, least="neutral"), "text").body
+    assert f"Not on the page: {SHOW}" in render(make_digest(collection, since=START, least="neutral"), "text").body
     decide_claim(collection, NAME, entry.claim.id, "dismissed")
     assert make_digest(collection, since=START, least="neutral").entries[0].claim is None
+
+
+def test_a_later_report_moves_the_status_on_and_reopens_a_dismissed_rumour(tracked):
+    rumour, done = "Mara Quill may resign as president.", "Mara Quill has resigned as president."
+    load(tracked, a=rumour)
+    (change,) = find_updates(tracked, NAME).changes
+    assert (change.kind, change.status) == ("departure", "expected")
+    decide_claim(tracked, NAME, change.id, "dismissed")
+    load(tracked, b=done, c="Mara Quill quit as head of the academy.", d="Mara Quill will step down as president.")
+    (change,) = find_updates(tracked).changes
+    assert (change.status, change.documents) == ("happened", ["a", "b", "c", "d"])
+    assert [(each.text, each.status) for each in change.history] == [(rumour, "expected")]
+
+
+@pytest.mark.parametrize("subject", ["Mara Quill's death", "Mara Quill"])
+def test_a_reversal_is_listed(tracked, subject):
+    said = [f"{subject} is {word} being treated as a target of terrorism." for word in ("not", "now")]
+    load(tracked, a=said[0], b=said[1])
+    assert listed(tracked) == {said[0]: ["a"], said[1]: ["b"]}
+
+
+def test_a_change_dated_before_the_period_is_no_news(tracked):
+    load(tracked, a="Mara Quill resigned as president in 2019.")
+    assert [change.date[:4] for change in find_updates(tracked, NAME).changes] == ["2019"]
+    found = find_updates(tracked, NAME, since=START)
+    assert (found.changes, found.earlier) == ([], 1)
+    assert changes_in(tracked, read_hits(tracked)) == []
+
+
+def test_a_prize_that_the_page_has_is_known_unless_it_is_won_again(collection):
+    add_entities(collection, NAME, about=f"{LEAD} She won the Brandt Prize in 1998.")
+    load(collection, a="Mara Quill was awarded the Brandt Prize in 1998.", b=PRIZE)
+    assert listed(collection) == {PRIZE: ["b"]}
+
+
+def test_a_document_is_parsed_once_and_only_when_that_is_allowed(tracked, monkeypatch):
+    parsed, statements = [], reports.statements
+
+    def counting(documents, entity):
+        parsed.extend(each.document.id for each, _ in documents)
+        return statements(documents, entity)
+
+    monkeypatch.setattr(reports, "statements", counting)
+    load(tracked, a=POST, b=PRIZE, c="Tom Reed has died.")
+    update_hits(tracked)
+    assert (find_updates(tracked, NAME, parse=False).waiting, parsed) == (2, [])
+    assert [change.text for change in changes_in(tracked, read_hits(tracked, since=START + HOUR))] == [PRIZE]
+    assert parsed == ["b"]
+    assert listed(tracked) == listed(tracked, parse=False) == {POST: ["a"], PRIZE: ["b"]}
+    edit_entity(tracked, NAME, about="Mara Quill is a sculptor who won the Brandt Prize.")
+    assert (listed(tracked), parsed) == ({POST: ["a"]}, ["b", "a"])
+    load(tracked, a=SHOW)
+    assert listed(tracked) == {SHOW: ["a"]}
+
+
+def test_a_decision_keeps_the_sentence_of_its_source(tracked, byname):
+    load(tracked, c=POST, d=AGAIN, e=SHOW)
+    found = find_updates(tracked, NAME)
+    with pytest.raises(BynameError, match="does not report"):
+        decide_claim(tracked, NAME, found.changes[0].id, "accepted", source="e")
+    byname("updates", NAME, "--accept", found.changes[0].id, "--source", "d")
+    decide_claim(tracked, NAME, found.claims[0].id, "accepted")
+    load(tracked, a=POST, b="Mara Quill has opened a new foundry in Swansea with 40 workers.")
+    assert listed(tracked) == {}
+    assert listed(tracked, status="accepted") == {AGAIN: ["a", "c", "d"], SHOW: ["b", "e"]}
+    assert [item.text for item in accepted(tracked)] == [AGAIN, SHOW]
+    lines = byname("updates", "--format", "wikitext").stdout.splitlines()
+    assert lines[1].startswith(f"* {AGAIN}<ref>{{{{cite news") and "url=https://d.example/1" in lines[1]
+
+
+def test_accepted_changes_become_statements_only_where_the_items_are_certain(
+    collection, wikipedia, byname, monkeypatch
+):
+    with Wikidata() as wikidata:
+        monkeypatch.setenv("BYNAME_WIKIDATA_URL", wikidata.url)
+        wikipedia.add(NAME, LEAD, wikidata.add_person("Q1", NAME))
+        wikidata.add("Q10", "President of the Lindqvist Academy", P31=["Q4164871"], P17=["Q34"])
+        wikidata.add("Q11", "Brandt Prize", P31=["Q618779"])
+        wikidata.add("Q12", "Okafor Prize", P31=["Q618779"])
+        wikidata.add("Q13", "Okafor Prize", P31=["Q618779"])
+        add_entities(collection, NAME)
+        load(collection, a=POST, b=PRIZE, c=PRIZE.replace("Brandt", "Okafor"), d="Mara Quill died on Tuesday.")
+        for change in find_updates(collection, NAME).changes:
+            decide_claim(collection, NAME, change, "accepted")
+        answer = byname.json("updates", NAME, "--format", "quickstatements")
+    assert [line.split("\t")[:-2] for line in answer["quickstatements"]] == [
+        ["Q1", "P39", "Q10", "P580", "+2023-11-13T00:00:00Z/11", "S854", '"https://a.example/1"'],
+        ["Q1", "P166", "Q11", "P585", "+2023-11-00T00:00:00Z/10", "S854", '"https://b.example/1"'],
+        ["Q1", "P570", "+2023-11-14T00:00:00Z/11", "S854", '"https://d.example/1"'],
+    ]
+    assert answer["left_out"] == [{"subject": NAME, "value": "Okafor Prize", "reason": "several items share that name"}]
