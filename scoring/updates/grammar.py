@@ -21,7 +21,7 @@ _MONTHS = "January February March April May June July August September October N
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _COUNTS = "a two three four five six seven eight nine ten".split()
 _DAYS = {"day": 1, "week": 7, "month": 30, "year": 365, "season": 365, "summer": 365, "decade": 3652}
-_REACH = 14  # tokens; a date further from its verb is as likely that of a noun between them
+_REACH = 12  # tokens; a date further from its verb is as likely that of a noun between them
 _MONTH = "|".join(_MONTHS)
 
 
@@ -123,7 +123,8 @@ def status(word: Token) -> str:
         if governor.lemma_ in _DENYING or status(governor) == DENIED:
             return DENIED
         if _has_to(word):  # "beat them to win the cup" is a result, "flew in to win the cup" a purpose
-            factual = governor.lemma_ in _ACHIEVING or (word.dep_ == "advcl" and word.lemma_ in ("win", "become"))
+            result = word.dep_ == "advcl" and word.lemma_ in ("win", "become") and governor.tag_ != "VBG"
+            factual = result or governor.lemma_ in _ACHIEVING
         else:  # what stands before its governor is a sentence of its own
             factual = head.lemma_ in SPEECH or word.i < head.i
         return status(governor) if factual and own == HAPPENED else EXPECTED

@@ -167,7 +167,10 @@ def _sacked(verb: Token) -> Value:
 
 
 def _prize(verb: Token) -> Value:
-    return _first(_complements(verb, "with") if is_passive(verb) else children(verb, "dobj", "attr", "oprd"), _is_prize)
+    nouns = _complements(verb, "with", "as") if is_passive(verb) else children(verb, "dobj", "attr", "oprd")
+    nouns += objects_of(verb, "at", "in") if verb.lemma_ == "triumph" else []
+    prizes = [each for noun in nouns if noun.lemma_ == "winner" for each in objects_of(noun, "of")]
+    return _first(prizes + nouns, _is_prize)
 
 
 def _given(verb: Token) -> Value:
@@ -229,8 +232,10 @@ _TABLE = (
     Predicate("death", "find pronounce shoot", patients, _dead),
     Predicate("death", "kill assassinate murder", patients, _literally),
     Predicate("death", "death assassination", _owners, _nothing),
-    Predicate("award", "win claim clinch secure lift retain receive take become scoop capture earn", agents, _prize),
-    Predicate("award", "award name vote crown give present honour honor", patients, _prize),
+    Predicate(
+        "award", "win claim clinch secure lift retain receive take become scoop capture earn triumph", agents, _prize
+    ),
+    Predicate("award", "award name vote crown give present honour announce declare", patients, _prize),
     Predicate("award", "award go give", _recipients, _given),
     Predicate("appointment", "appoint elect reelect swear hire inaugurate reappoint", patients, _any_post),
     Predicate("appointment", "name make vote choose select pick promote install nominate", patients, _post),

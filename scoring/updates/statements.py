@@ -151,8 +151,8 @@ def _references(tree: Doc, sentence: _Sentence, entity: Entity, topic: bool) -> 
             own.add(word.i)
             if word.dep_ == "appos" and word.head.pos_ == "NOUN":  # "its chair, Mara Quill"
                 own.add(word.head.i)
-            if word.dep_ == "conj" and word.head.dep_ in (*SUBJECTS, "dobj") and word.head.pos_ == "PROPN":
-                own.add(word.head.i)
+            if word.dep_ == "conj" and word.head.dep_ in (*SUBJECTS, "dobj") and children(word.head, "cc"):
+                own.add(word.head.i)  # "Ann Lee and Mara Quill"
     for word in tree:
         subject = word.dep_ in SUBJECTS and word.tag_ not in ("WP", "WDT")
         if entity.person:
@@ -220,7 +220,7 @@ def _is_recent(word: Token, kind: str, today: date, news: bool) -> bool:
     dated = [when(each, today) for each in children(word, "advcl")]  # "Having joined in 2019, she won"
     if aside or earlier or helpers & {"had", "having"} or any(day and day.year < today.year for day in dated):
         return False
-    return news or word.lemma_ == "new" or (bool(helpers & {"has", "have"}) and kind in ("death", "departure"))
+    return news or (bool(helpers & {"has", "have"}) and kind in ("death", "departure"))
 
 
 def _weight(root: Token, text: str, part: float, events: list[Event], today: date) -> float:
