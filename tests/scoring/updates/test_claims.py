@@ -70,8 +70,8 @@ def test_a_death_is_one_claim_in_any_words_and_two_figures_are_two(tracked):
         c=LEAD.replace("2009", "2011"),
         d=LEAD.replace("2009", "2012"),
         e="The death of Mara Quill was announced on Monday.",
-        f="Welsh sculptor Mara Quill dead at 63",
     )
+    index_documents(tracked, [Document("f", START + 5 * HOUR, "Welsh sculptor Mara Quill dead at 63")])
     assert sorted(listed(tracked).values()) == [["a", "b", "e", "f"], ["c"], ["d"]]
 
 
