@@ -20,6 +20,7 @@ from .items import HAPPENED, OPEN, Change, Claim, Item, change_of, claim_of
 from .reports import DOCUMENTS, ID_DIGITS, Reader, Report
 
 ALL = "all"
+SAME_STORY = 0.8  # of a claim's score is left for each better claim of its story
 Names = str | Sequence[str] | None
 
 
@@ -160,6 +161,10 @@ def _claims(title: str, said: list[Report], changes: list[Change]) -> list[Claim
             change.reports = sorted([*change.reports, *others], key=lambda each: (each.document.time, each.document.id))
         else:
             claims.append(claim_of(title, others))
+    told = Counter[str]()
+    for claim in sorted(claims, key=_rank):  # so that one story does not fill the list
+        claim.score = round(claim.score * SAME_STORY ** min(told[claim.first.story], 3), 3)
+        told[claim.first.story] += 1
     return claims
 
 

@@ -19,7 +19,7 @@ from .wording import DENIAL
 STATUSES = _, ACCEPTED, DISMISSED = OPEN, "accepted", "dismissed"
 KEPT = 50  # reports of one decision
 WORDINGS = 4  # of those, the ones that a rewording is compared with
-_FIELDS = ("text", "weight", "place", "before", "doubtful", "negated", "story")
+_FIELDS = ("text", "weight", "place", "before", "doubtful", "negated", "story", "comment")
 
 
 class StoredDecision(TypedDict):

@@ -12,7 +12,6 @@ from .reports import Report
 
 OPEN = "open"
 HAPPENED, EXPECTED = "happened", "expected"
-FACT = 0.15  # the weight under which a claim is comment
 
 
 @dataclass
@@ -78,7 +77,7 @@ def opening(reports: list[Report]) -> Report:
 
 def claim_of(entity: str, reports: list[Report], first: Report | None = None) -> Claim:
     first = first or opening(reports)
-    kind = "change" if first.change else "statement" if first.weight >= FACT else "comment"
+    kind = "change" if first.change else "comment" if first.comment else "statement"
     return Claim(first.id, entity, first, reports, *_support(reports), kind, OPEN)
 
 
@@ -108,6 +107,12 @@ def change_of(entity: str, reports: list[Report], first: Report | None = None) -
     return Change(turns[-1].id, entity, best, reports, *_support(reports), kind, OPEN, value, date, status, history)
 
 
-def _clarity(report: Report) -> tuple[bool, bool, bool, float]:
+def _clarity(report: Report) -> tuple[bool, bool, bool, bool, float]:
     """A whole sentence that names the entity and the value."""
-    return bool(event_of(report).value), report.place > 0, not report.before, round(report.weight, 1)
+    return (
+        bool(event_of(report).value),
+        not report.comment,
+        report.place > 0,
+        not report.before,
+        round(report.weight, 1),
+    )

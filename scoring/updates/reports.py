@@ -24,6 +24,7 @@ from .wording import DENIAL, DETAILS
 
 DOCUMENTS = 2000  # read at one time: the latest
 PASSING = 0.15  # the weight under which a sentence only names the entity
+FACT = 0.3  # and that under which it is comment
 AT_ONCE = 50  # documents that are parsed and stored together
 ID_DIGITS = 8  # after the time, which a whole day of documents may share
 
@@ -45,6 +46,7 @@ class Report(NamedTuple):
     details: frozenset[str] = frozenset()  # those of its names, numbers and dates
     story: str = ""
     sketch: bytes = b""  # of the document
+    comment: bool = False  # whether it or its document gives a view, and not a fact
 
     @property
     def id(self) -> str:
@@ -153,16 +155,16 @@ class Reader:
 
 def _reports(scored: ScoredHit, parsed: Parsed) -> Iterator[Report]:
     hit = scored.hit
-    document, trust = Document(hit.id, hit.time, hit.title, "", hit.source, hit.url, hit.author), _trust(hit)
+    document, discusses = Document(hit.id, hit.time, hit.title, "", hit.source, hit.url, hit.author), is_comment(hit)
     for said, compared in zip(parsed.statements, parsed.compared, strict=True):
         if _is_passing(said):
             continue
         words, details = frozenset(compared.words.split()), frozenset(compared.details.split())
-        weight = said.weight * trust * (0.7 + 0.3 / max(said.place, 1) ** 0.5)  # news comes first in an article
+        weight, comment = _weight(hit, said), discusses or said.weight < FACT
         for event in said.events or [None]:
             yield Report(
                 said.text, document, weight, compared.change, said.place, said.before, hit.doubtful, said.negated,
-                event, compared.new, words, details, hit.story, scored.sketch,
+                event, compared.new, words, details, hit.story, scored.sketch, comment,
             )  # fmt: skip
 
 
@@ -170,9 +172,10 @@ def _is_passing(said: Statement) -> bool:
     return said.weight < PASSING and not said.events
 
 
-def _trust(hit: Hit) -> float:
-    """Highest for a news report that is surely and mainly about the entity."""
-    trust = 0.6 + 0.2 * (hit.rating - NEUTRAL)
-    if hit.doubtful:
-        trust *= 0.6
-    return trust * 0.5 if is_comment(hit) else trust
+def _weight(hit: Hit, said: Statement) -> float:
+    """Highest for the lead of a document that is surely and mainly about the entity. A headline is too clipped."""
+    weight = said.weight * (0.6 + 0.2 * (hit.rating - NEUTRAL))
+    weight *= 0.5 + 0.5 / said.place**0.5 if said.place else 0.6
+    if not hit.title_marks:
+        weight *= 0.8
+    return weight * 0.6 if hit.doubtful else weight
