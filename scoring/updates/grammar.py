@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
@@ -15,10 +15,12 @@ SUBJECTS = ("nsubj", "nsubjpass")
 SPEECH = frozenset("say tell add announce confirm report reveal write state admit hear note explain".split())
 _CLAUSES = ("relcl", "advcl", "ccomp", "acl", "parataxis", "pcomp", "appos", "conj")
 _DENYING = frozenset("deny refuse reject dismiss rule decline fail resist avoid escape".split())
-_ACHIEVING = frozenset("go manage force become beat defeat rally hold come survive overcome stop sweep ease".split())
+_ACHIEVING = frozenset(
+    "go manage sign force become beat defeat rally hold come survive overcome stop sweep ease".split()
+)
 _DOUBTING = frozenset("if unless whether until before once should reportedly allegedly almost nearly".split())
-_MONTHS = "January February March April May June July August September October November December".split()
-_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_MONTHS: Sequence[str] = "January February March April May June July August September October November December".split()
+_WEEKDAYS: Sequence[str] = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _COUNTS = "a two three four five six seven eight nine ten".split()
 _DAYS = {"day": 1, "week": 7, "month": 30, "year": 365, "season": 365, "summer": 365, "decade": 3652}
 _REACH = 12  # tokens; a date further from its verb is as likely that of a noun between them
@@ -55,9 +57,8 @@ def subjects(verb: Token) -> list[Token]:
         return own
     if verb.dep_ == "xcomp" and (controllers := children(verb.head, "dobj")) and verb.head.lemma_ not in _ACHIEVING:
         return controllers  # "urged Quill to resign"
-    if verb.dep_ in ("xcomp", "advcl") and (controllers := objects_of(verb.head, "on", "for")):
-        if verb.head.lemma_ == "call":
-            return controllers
+    if verb.dep_ in ("xcomp", "advcl") and verb.head.lemma_ == "call":
+        return objects_of(verb.head, "on", "for")
     if verb.dep_ in ("conj", "xcomp", "advcl", "acomp", "pcomp", "prep"):
         return subjects(verb.head)
     return []
@@ -68,7 +69,8 @@ def patients(verb: Token) -> list[Token]:
     if is_passive(verb):
         return subjects(verb)
     small_clauses = [each for each in children(verb, "ccomp", "oprd") if each.pos_ in ("NOUN", "PROPN", "ADJ")]
-    return children(verb, "dobj") + [who for each in small_clauses for who in children(each, "nsubj")]
+    names = [each for each in children(verb, "npadvmod") if each.pos_ == "PROPN"]  # a slip of the parser's
+    return children(verb, "dobj") + names + [who for each in small_clauses for who in children(each, "nsubj")]
 
 
 def agents(verb: Token) -> list[Token]:
@@ -111,7 +113,11 @@ def status(word: Token) -> str:
     if word.dep_ in ("amod", "attr"):  # "will be the new chair"
         return status(head) if "attr" in (word.dep_, head.dep_) else own
     if word.dep_ == "ROOT":
-        return EXPECTED if "?" in word.doc[-2:].text or _has_to(word) or word.tag_ == "VB" else own
+        return (
+            EXPECTED
+            if "?" in word.doc[-2:].text or _has_to(word) or (not children(word, *SUBJECTS) and word.tag_ == "VB")
+            else own
+        )
     if word.dep_ in ("pcomp", "pobj"):
         if head.lower_ in ("after", "following", "since"):
             return own
@@ -126,7 +132,7 @@ def status(word: Token) -> str:
             result = word.dep_ == "advcl" and word.lemma_ in ("win", "become") and governor.tag_ != "VBG"
             factual = result or governor.lemma_ in _ACHIEVING
         else:  # what stands before its governor is a sentence of its own
-            factual = head.lemma_ in SPEECH or word.i < head.i
+            factual = head.lemma_ in SPEECH or head.lemma_ in ("file", "issue", "complete") or word.i < head.i
         return status(governor) if factual and own == HAPPENED else EXPECTED
     return own
 

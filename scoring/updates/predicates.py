@@ -19,12 +19,13 @@ _PRIZES = frozenset(
     """award prize medal title championship cup trophy crown contest tournament league open mvp champion oscar
     knighthood final prix slam marathon winner laureate derby series""".split()
 )
+_TERMS = frozenset("deal contract loan transfer consent years season seasons summer".split())
 _GROUPS = ("company", "team", "band", "body", "party")
 
 
 def _is_post(noun: Token) -> bool:
     """Not "the first golfer to win" or "its oldest coach", which are records."""
-    record = any(each.tag_ == "JJS" for each in noun.children) or children(noun, "relcl") and _has(noun, "first")
+    record = any(each.tag_ == "JJS" for each in noun.children) or (children(noun, "relcl") and _has(noun, "first"))
     if record or noun.pos_ not in ("NOUN", "PROPN") or noun.lower_ in ("candidate", "nominee"):
         return False
     return is_title(noun.lower_) or noun.lower_ in _POSTS
@@ -94,8 +95,10 @@ def _held_post(verb: Token) -> Value:
 def _employer(verb: Token) -> Value:
     """Not "joined Ann Lee on stage" or "left Paris": the name must be known as a group's, or a post must follow."""
     named = children(verb, "dobj") + objects_of(verb, "for", "with")
-    terms = [each.lower_ for each in objects_of(verb, "on", "in", "after", "at", "as")]
-    hired = _as_post(verb) or objects_of(verb, "from") or {"deal", "contract", "loan", "transfer", "years"} & {*terms}
+    hired = _as_post(verb) or objects_of(verb, "from") or any(each.lower_ in _TERMS for each in verb.subtree)
+    hired = hired or (verb.head.lemma_ in ("announce", "confirm") and verb.head.i < verb.i)
+    if any(children(each, "ccomp", "oprd") for each in (verb, *named)):  # "left Leeds stunned"
+        return None
     return _first(named, lambda noun: NOUN_CLASS.get(noun.lower_) in _GROUPS or bool(hired and _is_group(noun)))
 
 
@@ -192,8 +195,12 @@ def _buyer(verb: Token) -> Value:
 def _ruling(verb: Token) -> Value:
     """The verb with what it was for: "jailed for eight years"."""
     linked = objects_of(verb, "for", "to", "with", "of", "over")
-    guilty = [each for each in verb.rights if each.lower_ == "guilty"]
-    linked += [noun for each in guilty for noun in objects_of(each, "of", "to")]
+    guilty = [each for each in verb.doc[verb.i : verb.i + 4] if each.lower_ in ("guilty", "liable")]
+    linked += [noun for each in guilty for noun in objects_of(each, "of", "to", "for")]
+    if guilty and guilty[0].nbor(-1).lower_ == "not":
+        guilty.insert(0, guilty[0].nbor(-1))
+    if verb.lemma_ == "clear" and not objects_of(verb, "of"):
+        return None
     if verb.lemma_ in ("plead", "find") and not guilty:
         return None
     if verb.lemma_ == "charge" and (
@@ -206,8 +213,40 @@ def _ruling(verb: Token) -> Value:
     return [verb, *guilty, *verb.doc[linked[0].head.i : phrase(noun)[-1].i + 1]]
 
 
-def _other_party(noun: Token) -> Value:
-    return _first(objects_of(noun, "of", "by") + children(noun, "poss"), _is_group)
+def _parties(noun: Token) -> list[Token]:
+    """Of a takeover: "Acme agreed a takeover by Dunmore"."""
+    verb = noun.head.head if noun.dep_ == "pobj" else noun.head
+    agreeing = subjects(verb) if verb.lemma_ in ("agree", "complete", "accept", "reject") else []
+    return _owners(noun) + objects_of(noun, "by") + agreeing
+
+
+def _defendants(noun: Token) -> list[Token]:
+    facing = subjects(noun.head) if noun.head.lemma_ == "face" and noun.dep_ == "dobj" else []
+    return objects_of(noun, "against") + objects_of(noun.head, "against") + facing
+
+
+def _winners(verb: Token) -> list[Token]:
+    """A work wins for its maker: "Quill's novel", "a film directed by Quill"."""
+    named = agents(verb) + (objects_of(verb, "to") if verb.lemma_ == "go" else [])
+    works = [each for each in named if each.pos_ == "PROPN" or each.lower_ in ("novel", "book", "film", "portrait")]
+    made = [each for work in works for each in (work, *children(work, "acl"))]
+    return named + [who for each in made for who in children(each, "poss") + objects_of(each, "by")]
+
+
+def _champions(verb: Token) -> Value:
+    """To be champions is news only with "again" or "for the first time"."""
+    anew = any(each.lower_ in ("again", "time") for each in verb.doc[verb.i : verb.i + 10])
+    return _first(children(verb, "attr"), lambda noun: anew and noun.lower_ in ("champion", "champions"))
+
+
+def _final(verb: Token) -> Value:
+    finals = [each for noun in (verb, *children(verb, "dobj")) for each in objects_of(noun, "in")]
+    return _first(finals, lambda noun: noun.lower_ == "final" and _is_prize(noun) and len(phrase(noun)) > 1)
+
+
+def _parted(verb: Token) -> list[Token]:
+    sides = [each for noun in (verb, *children(verb, "dobj")) for each in objects_of(noun, "with")]
+    return sides + subjects(verb) if _has(verb, "company", "ways") else []
 
 
 def _owners(noun: Token) -> list[Token]:
@@ -232,9 +271,9 @@ _TABLE = (
     Predicate("death", "find pronounce shoot", patients, _dead),
     Predicate("death", "kill assassinate murder", patients, _literally),
     Predicate("death", "death assassination", _owners, _nothing),
-    Predicate(
-        "award", "win claim clinch secure lift retain receive take become scoop capture earn triumph", agents, _prize
-    ),
+    Predicate("award", "win claim clinch secure lift retain receive take become earn seal triumph", _winners, _prize),
+    Predicate("award", "be", subjects, _champions),
+    Predicate("award", "beat defeat", agents, _final),
     Predicate("award", "award name vote crown give present honour announce declare", patients, _prize),
     Predicate("award", "award go give", _recipients, _given),
     Predicate("appointment", "appoint elect reelect swear hire inaugurate reappoint", patients, _any_post),
@@ -254,13 +293,20 @@ _TABLE = (
     Predicate("departure", "leave depart exit", agents, _left),
     Predicate("departure", "lose vacate", agents, _held_post),
     Predicate("departure", "sack fire oust depose topple unseat", patients, _sacked),
+    Predicate("departure", "part", _parted, _nothing),
     Predicate("departure", "remove dismiss", patients, _post),
     Predicate("departure", "replace succeed", patients, _as_post),
     Predicate("departure", "resignation departure retirement sacking ouster", _owners, _any_post),
     Predicate("acquisition", "buy acquire purchase take merge", agents, _bought),
     Predicate("acquisition", "buy acquire purchase take sell", patients, _buyer),
-    Predicate("acquisition", "takeover acquisition", _owners, _other_party),
-    Predicate("legal", "arrest charge indict convict sentence jail acquit fine sue pardon find", patients, _ruling),
+    Predicate("acquisition", "takeover acquisition merger", _parties, _nothing),
+    Predicate("legal", "lawsuit indictment charge", _defendants, phrase),
+    Predicate(
+        "legal",
+        "arrest charge indict convict sentence jail acquit fine sue pardon impeach find clear",
+        patients,
+        _ruling,
+    ),
     Predicate("legal", "plead", subjects, _ruling),
     Predicate("legal", "give hand receive", subjects, _penalty),
 )
@@ -276,8 +322,12 @@ def changes(word: Token, own: set[int], entity: Entity) -> Iterator[tuple[str, l
         if (personal and not entity.person) or (kind == "acquisition" and (entity.person or entity.kind == PLACE)):
             continue
         who = next((each for each in role(word) if each.i in own), None)
-        if who is not None and (word.pos_ == "NOUN") == (role is _owners) and (found := value(word)) is not None:
-            if found and found[-1].i in own and found[-1].pos_ == "PROPN":
-                found = []
+        if (
+            who is not None
+            and (word.pos_ == "NOUN") == (role in (_owners, _parties, _defendants))
+            and (found := value(word)) is not None
+        ):
+            if role is _parties:
+                found = _first([each for each in role(word) if each.i not in own], _is_group) or []
             yield kind, found or (title_of(who) if kind == "departure" else [])
             return

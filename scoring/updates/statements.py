@@ -20,7 +20,7 @@ from .predicates import changes
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
-VERSION = "1"
+VERSION = "3"
 SENTENCES = 12  # that are parsed of one document
 LONGEST = 700  # characters; what is longer is a table or a list
 OPENING = 5  # sentences; further down, what has no date is background
@@ -29,11 +29,13 @@ SUBJECT, CLAUSE, OBJECT, OWNER, SCENE, PASSING = 1.0, 0.8, 0.75, 0.6, 0.5, 0.2
 FACT = 0.65  # the weight of a plain sentence whose subject is the entity; a change weighs more
 
 _GOES_ON = re.compile(r"(?:[^,“\"]{1,40}, |But |And )?(?:[Hh]e|[Ss]he|It|[Tt]he ([\w-]+))\b")
+_SMALL = frozenset("a an the and or as at by for in of on to".split())  # in lower case even in a headline in capitals
 _AGE = re.compile(r"\d+-year-old")
 _QUOTED = re.compile(r"“[^”]*”?|^[^“]*”|\"[^\"]*\"?")
 _OPINION = frozenset("i we you my our should must might seem perhaps maybe probably surely really feel think".split())
 # A headline drops "is" before a participle or "to": "Quill named director", "Quill to resign".
 _CLIPPED = re.compile(r"(?:,[^,]+,)?(?= (?:\w{2,}ed|sworn|found|made|shot|sold|bought|set|dead|to) )")
+_NOUN_LIKE = re.compile(r" (name|sack|fire|hire|sign|pick|jail|fine|charge|arrest)s $")  # "Museum names Quill"
 
 
 class Event(NamedTuple):
@@ -93,7 +95,7 @@ def _simplified(
     """The parser stumbles over rare names and over headlines, so it gets a common name and a whole sentence."""
     text, names, headline = "", {}, start < parsed.body_start
     whole = parsed.text[start:end].rstrip()
-    capitals = headline and not any(word.islower() and len(word) > 3 for word in whole.split())
+    capitals = headline and not any(word.islower() and word not in _SMALL for word in whole.split())
 
     def plain(piece: str) -> str:
         return (
@@ -103,6 +105,8 @@ def _simplified(
     for mention in mentions:
         if mention.start >= start:
             text = (text + plain(parsed.text[start : mention.start])).lstrip()
+            if headline and not names:
+                text = _NOUN_LIKE.sub(lambda found: f" has {found[1].removesuffix('e')}ed ", text)
             names[len(text)] = parsed.text[mention.start : mention.end]
             text += "Johnson" if entity.person else "Britain" if entity.kind == PLACE else "Microsoft"
             start = mention.end
@@ -147,7 +151,9 @@ def _references(tree: Doc, sentence: _Sentence, entity: Entity, topic: bool) -> 
     """The tokens that stand for the entity. A pronoun means the last subject; `topic` is whether that is the entity."""
     own: set[int] = set()
     for word in tree:
-        if word.idx in sentence.names:
+        related = (each for noun in children(word, "appos") for each in noun.subtree if each.dep_ != "poss")
+        # In "Quill, the daughter of Mara Quill", the first is somebody else.
+        if word.idx in sentence.names and not any(each.idx in sentence.names for each in related):
             own.add(word.i)
             if word.dep_ == "appos" and word.head.pos_ == "NOUN":  # "its chair, Mara Quill"
                 own.add(word.head.i)
@@ -204,7 +210,7 @@ def _written(words: list[Token], predicate: Token, sentence: _Sentence) -> str:
     """A value as the sentence has it, but with "indicted" for "indicts"."""
     text, places = "", {each.i for each in words}
     for word in words:
-        if word == predicate and word.tag_ not in ("VBD", "VBN"):
+        if word == predicate and word.tag_ in ("VB", "VBP", "VBZ", "VBG"):
             text += {"find": "found", "acquit": "acquitted"}.get(word.lemma_, word.lemma_.removesuffix("e") + "ed")
         else:
             text += sentence.names.get(word.idx, word.text)
@@ -215,12 +221,14 @@ def _written(words: list[Token], predicate: Token, sentence: _Sentence) -> str:
 def _is_recent(word: Token, kind: str, today: date, news: bool) -> bool:
     """Without a date, "has resigned" is news anywhere, "won" in the opening only, "who won" nowhere."""
     helpers = {each.lower_ for each in children(word, "aux")}
-    aside = any(each.dep_ in ("relcl", "acl") and each.head.dep_ != "attr" for each in (word, *word.ancestors))
+    aside = any(each.dep_ in ("relcl", "acl") and "to" not in helpers for each in (word, *word.ancestors))
     earlier = any(each.lower_ in ("previously", "twice", "already", "times") for each in word.children)
     dated = [when(each, today) for each in children(word, "advcl")]  # "Having joined in 2019, she won"
+    if helpers & {"has", "have"} and kind == "death":  # even "Quill, who has died"
+        return True
     if aside or earlier or helpers & {"had", "having"} or any(day and day.year < today.year for day in dated):
         return False
-    return news or (bool(helpers & {"has", "have"}) and kind in ("death", "departure"))
+    return news or (bool(helpers & {"has", "have"}) and kind == "departure")
 
 
 def _weight(root: Token, text: str, part: float, events: list[Event], today: date) -> float:

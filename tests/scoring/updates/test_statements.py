@@ -45,6 +45,10 @@ def events(body, title=""):
         ("The Brandt Prize was awarded to Mara Quill.", "award", "Brandt Prize"),
         ("Tarnwick Motors has bought Dunmore Axles.", "acquisition", "Dunmore Axles"),
         ("Dunmore Axles has acquired Tarnwick Motors.", "acquisition", "Dunmore Axles"),
+        ("Mara Quill was found not guilty of fraud.", "legal", "found not guilty of fraud"),
+        ("Mara Quill, who has died aged 87, was a sculptor.", "death", ""),
+        ("Mara Quill's novel has won the Brandt Prize.", "award", "Brandt Prize"),
+        ("Dunmore has completed its takeover of Tarnwick Motors.", "acquisition", "Dunmore"),
         ("Police said that Mara Quill was charged with fraud.", "legal", "charged with fraud"),
     ],
 )
@@ -58,6 +62,8 @@ def test_changes(sentence, kind, value):
         ("Mara Quill named museum director", "appointment", "happened"),
         ("Mara Quill jailed for two years", "legal", "happened"),
         ("MARA QUILL WINS BRANDT PRIZE", "award", "happened"),
+        ("Museum names Mara Quill as new director", "appointment", "happened"),
+        ("Tarnwick Motors win FA Cup", "award", "happened"),
         ("Mara Quill to resign", "departure", "expected"),
     ],
 )
@@ -75,6 +81,7 @@ def test_headlines(headline, kind, status):
         "Mara Quill has sacked her assistant.",
         "Mara Quill said that Ann Lee had resigned.",
         "Mara Quill left the room.",
+        "Quill, the daughter of Mara Quill, was arrested.",
         "Mara Quill won the argument.",
         "Mara Quill, who won the Brandt Prize, opened a foundry.",
         "Tarnwick Motors bought new robots.",
