@@ -84,11 +84,11 @@ def phrase(noun: Token) -> list[Token]:
         end = linked[0].i
     words = list(noun.doc[noun.left_edge.i : end + 1])
     words = words[max((at + 1 for at, each in enumerate(words) if each.text == "," and each.i < noun.i), default=0) :]
-    return [each for each in words if each.tag_ not in ("PRP$", "``", "''") and not _is_padding(each, noun)]
+    return [each for each in words if each == noun or not _is_padding(each, noun)]
 
 
 def _is_padding(word: Token, noun: Token) -> bool:
-    return word.i < noun.i and word.lower_ in ("the", "a", "an", "new", "next")
+    return word.tag_ in ("PRP$", "``", "''") or (word.i < noun.i and word.lower_ in ("the", "a", "an", "new", "next"))
 
 
 def _has_to(verb: Token) -> bool:
