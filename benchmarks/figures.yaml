@@ -267,6 +267,35 @@ merged:
       - Hamas
       - {value: 209, format: '{:,.0f}'}
       - {value: 32, format: '{:,.0f}'}
+changes:
+  kind: quality
+  function: changes.changes
+  tolerance: {abs_tol: 0.005}
+  command: python -m benchmarks.figures changes
+  commit: 0fb474d
+  date: '2027-01-04'
+  tables:
+  - name: changes
+    headings: [Entities, Changes, Found, Found as `happened`, Traps, Called `happened`]
+    rows:
+    - - Tuning
+      - '44'
+      - {value: 0.840909, format: '{:.2f}', low: 0.727273, high: 0.931818}
+      - {value: 0.818182, format: '{:.2f}', low: 0.704545, high: 0.931818}
+      - '18'
+      - {value: 0.055556, format: '{:.2f}', low: 0.0, high: 0.166667}
+    - - Set aside
+      - '25'
+      - {value: 0.64, format: '{:.2f}', low: 0.44, high: 0.8}
+      - {value: 0.52, format: '{:.2f}', low: 0.32, high: 0.72}
+      - '7'
+      - {value: 0.142857, format: '{:.2f}', low: 0.0, high: 0.428571}
+    - - All
+      - '69'
+      - {value: 0.768116, format: '{:.2f}', low: 0.666667, high: 0.869565}
+      - {value: 0.710145, format: '{:.2f}', low: 0.594203, high: 0.811594}
+      - '25'
+      - {value: 0.08, format: '{:.2f}', low: 0.0, high: 0.2}
 timelines:
   kind: quality
   function: timelines.coverage
