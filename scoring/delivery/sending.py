@@ -5,14 +5,17 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from ...indexer._util import batched
 from ...indexer.formats.times import HOUR
-from ...indexer.records import CENTRAL
+from ...indexer.records import CENTRAL, RELEVANT
 from ...indexer.store.collection import Collection
 from ...indexer.store.state import Records
 from ...retrieval.documents import find_documents
+from ..reading.changes import changes_now, despite_parser, mark_told, untold
 from ..reading.digests import (
     LAST_DIGEST,
     Digest,
@@ -26,6 +29,7 @@ from ..reading.digests import (
 )
 from ..stream.hit_writer import ANYWHERE
 from ..stream.hits import Hit, ScoredHit, none_of, of_class, scan_hits
+from ..updates.items import Change
 from .destinations import DeliveryError, Destination, Format, Message, destinations
 from .developments import adds_much, opening_of
 from .outbox import ANYONE, SHOWN, WATCH, Outbox
@@ -52,6 +56,8 @@ class Delivery(NamedTuple):
 def mark_delivered(collection: Collection, digest: Digest, reader: str = ANYONE) -> None:
     """Leave what the digest shows or counts out of the reader's later digests."""
     with collection.writing():
+        for each in {reader, ANYONE}:
+            mark_told(collection, each, digest.reported)
         Outbox(collection, reader).give(digest.receipts, also=[ANYONE])
         mark_asked(collection, digest, reader)
         if digest.period == "dates" and digest.previous is None:
@@ -94,13 +100,14 @@ def _deliver(collection: Collection, to: Destination, digest: Digest, render: Re
 
 
 class Alerts:
-    """Sends the central hits of a watch. A story's later reports are left to the digest, unless they add much."""
+    """Sends a watch's changes and central hits. A story's later reports are left to the digest unless they add much."""
 
     def __init__(self, collection: Collection, urls: str | Iterable[str], render: Render) -> None:
         self.collection, self.render, self.destinations = collection, render, destinations(urls)
         self._origins: list[str] | None = None
         self._missed: set[str] = set()
         self._pauses: dict[str, tuple[float, float]] = {}  # by destination: the length of its pause, and its end
+        self._parser_back = 0.0  # when to try the parser again, if it has failed
 
     def send(self, origins: list[str]) -> int:
         """Empty each destination's outbox, and count the hits that still wait. One that fails is tried less often."""
@@ -115,13 +122,18 @@ class Alerts:
     def _outbox(self, to: Destination) -> Outbox:
         return Outbox(self.collection, f"{to.key}-alerts")
 
+    def _change_outbox(self, to: Destination) -> Outbox:
+        """Its receipt says that a hit was read for changes, and that those were sent."""
+        return Outbox(self.collection, f"{to.key}-changes")
+
     def _follow(self, origins: list[str]) -> None:
         """What was announced as central before a destination came is no news to it, unless its sending failed."""
         self._missed = set(MISSED.all(self.collection))
         missed = {"ids": {"values": [name.split()[1] for name in self._missed]}}
-        unannounced = Outbox(self.collection, WATCH).lacking(CENTRAL)
+        printed = Outbox(self.collection, WATCH)
         for to in self.destinations:
-            self._outbox(to).follow([*origins, ANYWHERE], none_of(unannounced, missed))
+            for outbox, least in ((self._outbox(to), CENTRAL), (self._change_outbox(to), RELEVANT)):
+                outbox.follow([*origins, ANYWHERE], none_of(printed.lacking(least), missed))
         self._origins = list(origins)
 
     def _send_to(self, to: Destination, origins: list[str]) -> set[str]:
@@ -132,10 +144,16 @@ class Alerts:
         if elsewhere := list(missed - hits.keys()):  # they stay owed, whichever source they now have
             filters = [{"ids": {"values": elsewhere}}, of_class(CENTRAL), outbox.lacking(CENTRAL)]
             hits |= {each.hit.key: each for each in scan_hits(self.collection, filters)}
-        if hits and time.monotonic() >= ends:
+        unread = [each.hit for each in self._change_outbox(to).waiting(origins, RELEVANT)]
+        if time.monotonic() < self._parser_back:
+            unread = []
+        if (hits or unread) and time.monotonic() >= ends:
+            reported, unread = self._changes(unread)
             try:
-                for key in self._alert(to, list(hits.values())):
+                for key in self._alert(to, list(hits.values()), reported):
                     del hits[key]
+                self._change_outbox(to).give({(hit.id, hit.entity): SHOWN for hit in unread})
+                unread = []
                 self._pauses.pop(to.key, None)
             except DeliveryError as error:
                 log.warning("%s Its hits wait, and will be sent later.", error)
@@ -145,19 +163,34 @@ class Alerts:
             records = {f"{to.key} {key}": {"id": hits[key].hit.id} if key in hits else None for key in changed}
             MISSED.write(self.collection, records)
             self._missed ^= records.keys()
-        return set(hits)
+        return {*hits, *(hit.key for hit in unread)}
 
-    def _alert(self, to: Destination, hits: list[ScoredHit]) -> Iterator[str]:
+    def _changes(self, hits: list[Hit]) -> tuple[list[Change], list[Hit]]:
+        """Their changes, and the hits that were read. Without the parser none were, so they are read once it works."""
+        notes: list[str] = []
+        changes = despite_parser(partial(changes_now, self.collection, hits), notes)
+        if not notes:
+            return changes, hits
+        if not self._parser_back:
+            log.warning("%s They are sent once it works.", notes[0])
+        self._parser_back = time.monotonic() + LONGEST_PAUSE
+        return changes, []
+
+    def _alert(self, to: Destination, hits: list[ScoredHit], reported: list[Change]) -> Iterator[str]:
         """Send the news, and give the key of each hit once it has its receipt."""
         outbox, name = self._outbox(to), self.collection.name
         rest: dict[str, Hit] = {each.hit.key: each.hit for each in hits}
         before = outbox.shown_before(hits)
-        for batch in batched(_news(self.collection, entries_of(hits, before), before), STORIES):
+        changes = batched(untold(self.collection, outbox.reader, reported), STORIES)
+        stories = batched(_news(self.collection, entries_of(hits, before), before), STORIES)
+        for some, batch in zip_longest(changes, stories, fillvalue=()):
             add_lines(self.collection, batch)
-            to.send(self.render(Digest(name, "alert", entries=list(batch)), to.format))
+            to.send(self.render(Digest(name, "alert", changes=list(some), entries=list(batch)), to.format))
+            mark_told(self.collection, outbox.reader, some)
             sent = [rest.pop(hit.key) for entry in batch for hit in entry.story.hits]
             outbox.give({(hit.id, hit.entity): SHOWN for hit in sent})
             yield from (hit.key for hit in sent)
+        mark_told(self.collection, outbox.reader, reported)
         outbox.give({(hit.id, hit.entity): CENTRAL for hit in rest.values()})
         yield from rest
 

@@ -26,7 +26,9 @@ from ..stories.story import Story, is_comment, stories_of
 from ..stream.catch_up import update_or_fill_in
 from ..stream.hits import HIT_ORDER, ORDERS, ScoredHit, all_of, none_of, of_class, rating_of, scan_hits
 from ..stream.replay import require_entities
-from ..updates.claims import Claim, best_claims
+from ..updates.claims import best_claims, changes_in
+from ..updates.items import Change, Claim
+from .changes import changes_now, despite_parser, untold
 
 LIMIT = 20
 EARLIER = 1000  # hits before its week that a first digest lists. More are an archive, and fit no message.
@@ -81,6 +83,7 @@ class Digest:
     made: int = field(default_factory=lambda: int(time.time()))
     entity: str | None = None
     least: str = CLASSES[RELEVANT]
+    changes: list[Change] = field(default_factory=list)  # all that are new to the reader, whatever the limit
     entries: list[Entry] = field(default_factory=list)
     bursts: list[Burst] = field(default_factory=list)
     more: int = 0  # stories past the limit
@@ -93,11 +96,12 @@ class Digest:
     suggested: list[Suggestion] = field(default_factory=list)  # the names that the reader has not been asked about
     notes: list[str] = field(default_factory=list)
     receipts: dict[HitName, str | int] = field(default_factory=dict, repr=False)  # to write once it is delivered
+    reported: list[Change] = field(default_factory=list, repr=False)  # likewise: also the changes that it has had
     start: Start | None = field(default=None, repr=False)  # likewise, for a first digest
 
     @property
     def empty(self) -> bool:
-        return not (self.entries or self.headlines or self.failing or self.suggested)
+        return not (self.changes or self.entries or self.headlines or self.failing or self.suggested)
 
     def leave_out(self, reason: str, entity: str, time: int) -> None:
         self.left_out[entity][reason] += 1
@@ -145,7 +149,15 @@ def make_digest(
     digest.bursts = find_bursts(collection, (each.hit for each in hits))
     _add_stories(digest, hits, earlier, before, limit)
     add_lines(collection, digest.entries)
-    _add_claims(collection, digest.entries[:WITH_CLAIMS])
+    reporting = hits if least == RELEVANT else list(scan_hits(collection, [*scope, *period, of_class(RELEVANT)]))
+
+    def add_updates(parse: bool) -> None:
+        read = changes_in if digest.period == "dates" else changes_now
+        digest.reported = read(collection, [each.hit for each in reporting], parse)
+        _add_claims(collection, digest.entries[:WITH_CLAIMS], parse)
+
+    despite_parser(add_updates, digest.notes)
+    digest.changes = digest.reported if digest.period == "dates" else untold(collection, reader, digest.reported)
     return digest
 
 
@@ -206,13 +218,13 @@ def add_lines(collection: Collection, entries: Sequence[Entry]) -> None:
         entry.line = line
 
 
-def _add_claims(collection: Collection, entries: list[Entry]) -> None:
+def _add_claims(collection: Collection, entries: list[Entry], parse: bool) -> None:
     by_entity = defaultdict(list)
     for entry in entries:
         by_entity[entry.story.best.entity].append(entry)
     for title, own in by_entity.items():
         if (entity := find_entity(collection, title)) and entity.basis == "page":
-            claims = best_claims(collection, title, [entry.story.best.id for entry in own])
+            claims = best_claims(collection, title, [entry.story.best.id for entry in own], parse)
             for entry in own:
                 entry.claim = claims.get(entry.story.best.id)
 

@@ -20,10 +20,12 @@ from ..stream.hits import scan_hits
 from ..stream.methods import method_named
 from ..stream.replay import Replay
 from ..triples import RankedFact, rank_facts
-from ..updates.claims import Claim, find_updates
+from ..updates.claims import ALL, Updates, find_updates
+from ..updates.items import OPEN, Change, Claim
+from .changes import despite_parser, in_order
 from .timelines import TimelineEntry, timeline_of
 
-CLAIMS, CLAIM_DOCUMENTS = 5, 300
+CHANGES, CLAIMS = 10, 5
 PERIODS = 90
 
 
@@ -48,6 +50,8 @@ class Dossier:
     namesakes: int = 0  # documents about another bearer of the name
     period_days: int = 1
     timeline: list[Period] = field(default_factory=list)  # the bars of the chart
+    changes: list[Change] = field(default_factory=list)  # the best, in order of time
+    waiting: int = 0  # documents that are not parsed yet
     stories: list[TimelineEntry] = field(default_factory=list)  # the most important, in order of time
     claims: list[Claim] = field(default_factory=list)  # the best open ones of the latest documents
     notes: list[str] = field(default_factory=list)
@@ -58,7 +62,7 @@ class Dossier:
 def dossier(collection: Collection, name: str, stories: int = 10, since: When = None, afresh: bool = True) -> Dossier:
     """For a tracked entity, or a person of the knowledge base. It needs no run and no training.
 
-    Without `afresh` it takes the stored hits as they are and gives no claims, which is quicker.
+    Without `afresh` it takes the stored hits and parses as they are, and gives no claims.
     """
     tracked = find_entity(collection, name)
     entity = tracked or describe(topic_of(name))
@@ -83,10 +87,14 @@ def dossier(collection: Collection, name: str, stories: int = 10, since: When = 
     if tracked:
         review = review_names(collection, entity.title)[entity.title]
         found.suggested, found.closest = review.suggested, [] if found.documents else review.closest
-    if tracked and afresh:
-        found.claims = find_updates(
-            collection, entity.title, since=since, limit=CLAIMS, documents=CLAIM_DOCUMENTS
-        ).claims
+
+        def read(parse: bool) -> Updates:
+            return find_updates(collection, entity.title, since=since, limit=0, status=ALL, parse=parse)
+
+        updates = despite_parser(read, notes) if afresh else read(False)
+        found.changes, found.waiting = in_order(updates, CHANGES), updates.waiting
+        if afresh:
+            found.claims = [claim for claim in updates.claims if claim.decision == OPEN][:CLAIMS]
     return found
 
 

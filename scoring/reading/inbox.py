@@ -3,6 +3,7 @@
 Pages are cut at a place in time, never at a count, so reading or rating on one moves nothing off the next.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
@@ -197,8 +198,8 @@ def aside_page(collection: Collection, entity: str | None, after: str = "") -> S
     return StoryPage([_entry(article, article) for article in articles], after)
 
 
-def read_article(collection: Collection, id: str, entity: str = "", name: str = "") -> OpenArticle:
-    """A document with its story, and with the mentions of a tracked `entity` or of any `name`."""
+def read_article(collection: Collection, id: str, entity: str = "", name: str = "", sentence: str = "") -> OpenArticle:
+    """A document with its story. It marks the `sentence`, or else the mentions of a tracked `entity` or any `name`."""
     document = require_document(collection, id)
     explanation = explain_pair(collection, id, entity) if entity else None
     own = list(scan_hits(collection, [{"term": {"id": id}}]))
@@ -207,19 +208,30 @@ def read_article(collection: Collection, id: str, entity: str = "", name: str = 
         article = stories_of(own)[0]
         others = stories_of(_story_hits(collection, [article.id], [of_class(NEUTRAL)]))
         story = _entry(article, others[0] if others else article)
+    title, body = _places(sentence, document.title), _places(sentence, document.body)
+    if not (title or body):
+        title, body = _mentions(document, explanation, name)
+    document = document._replace(author=document.author or next((each.hit.author for each in own), ""))
+    return OpenArticle(document, title, body, explanation, story)
+
+
+def _mentions(document: Document, explanation: Explanation | None, name: str) -> tuple[Offsets, Offsets]:
+    """In the title, and in the body."""
     if explanation:
         title, body = (
             [(at.start, at.end) for at in explanation.places if at.field == field] for field in ("title", "body")
         )
-    else:
-        parsed = ParsedDocument(document)
-        mentions, shift = longest(Matcher([name] * bool(name)).find(parsed)), parsed.body_start
-        title, body = (
-            parsed.title_marks(mentions),
-            [(m.start - shift, m.end - shift) for m in mentions if m.start >= shift],
-        )
-    document = document._replace(author=document.author or next((each.hit.author for each in own), ""))
-    return OpenArticle(document, title, body, explanation, story)
+        return title, body
+    parsed = ParsedDocument(document)
+    mentions, shift = longest(Matcher([name] * bool(name)).find(parsed)), parsed.body_start
+    return parsed.title_marks(mentions), [(m.start - shift, m.end - shift) for m in mentions if m.start >= shift]
+
+
+def _places(sentence: str, text: str) -> Offsets:
+    """Where the text has the sentence. A quotation may differ from it in blanks and in the shape of brackets."""
+    round_brackets = str.maketrans("[]", "()")
+    pattern = r"\s*".join(map(re.escape, "".join(sentence.translate(round_brackets).split())))
+    return [found.span() for found in re.finditer(pattern, text.translate(round_brackets))] if pattern else []
 
 
 def mark_stories(

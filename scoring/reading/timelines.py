@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,9 @@ from ..stories.lines import story_lines
 from ..stories.story import Story, stories_of
 from ..stream.catch_up import update_or_fill_in
 from ..stream.hits import Hit, ScoredHit, of_class, scan_hits
+from ..updates.claims import ALL, find_updates
+from ..updates.items import Change
+from .changes import despite_parser, in_order
 
 REPEAT_LOSS, REPEAT_SECONDS = 0.7, 3 * DAY
 RELATED = 15
@@ -48,6 +52,7 @@ class Timeline:
     total: int  # stories in the period
     related: list[str]  # the names that appear with the entity, in most stories first
     notes: list[str] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)  # in order of time
 
 
 def timeline(collection: Collection, name: str, since: When = None, until: When = None, limit: int = 10) -> Timeline:
@@ -58,6 +63,8 @@ def timeline(collection: Collection, name: str, since: When = None, until: When 
     notes = update_or_fill_in(collection)
     hits = scan_hits(collection, [{"term": {"entity": entity.title}}, of_class(NEUTRAL), *period])
     found = timeline_of(collection, entity, list(hits), limit or None)
+    updates = partial(find_updates, collection, entity.title, since=since, until=until, limit=0, status=ALL)
+    found.changes = in_order(despite_parser(lambda parse: updates(parse=parse), notes), limit or None)
     found.notes = notes
     return found
 

@@ -26,12 +26,16 @@ from byname.scoring.delivery.destinations import Message, destinations
 from byname.scoring.delivery.outbox import WATCHED, Outbox
 from byname.scoring.delivery.sending import MISSED, Alerts, mark_delivered, send_digest
 from byname.scoring.reading.digests import LAST_DIGEST
+from byname.scoring.reading.dossiers import dossier
+from byname.scoring.reading.timelines import timeline
 from byname.scoring.stream import judge_hit, poll_sources, read_hits, watch_stream
 from byname.scoring.stream.checkpoints import forget_checkpoint
 from byname.scoring.stream.hit_writer import HitWriter
 from byname.scoring.stream.hits import scan_hits
 from byname.scoring.stream.run import run_stream
+from byname.scoring.updates import reports as reading
 from byname.tools.output.digest import chat_text, digest_json, render
+from byname.tools.output.timeline import timeline_json
 
 SECRET = "s3cr3t-t0ken"
 
@@ -381,3 +385,85 @@ def test_a_first_digest_marks_no_earlier_story_that_it_only_counts(collection, l
 @given(st.lists(st.sampled_from([*"@<>[]()*_`!:/.\n", "here", "http", "com"])).map("".join))
 def test_no_text_is_markup_in_a_chat(text):
     assert not re.search(r"@\w|[<>\[\]*_`\n]|://|\.com", chat_text(text))
+
+
+EXPECTED = "Mara Quill is expected to resign as director of the Harbour Museum."
+RESIGNED = "Mara Quill has resigned as director of the Harbour Museum."
+
+
+def saying(id, day, sentence):
+    """One more report of the same story, with this sentence at its end."""
+    same = report(id, day, "museum", title="Mara Quill and the museum")
+    return same | {"body": f"{same['body']} {'Rain fell again. ' * 12}{sentence}"}
+
+
+def no_parser(*given):
+    raise BynameError("Could not install the English parser.")
+
+
+def test_a_change_heads_a_digest_once_for_each_status(collection, load, monkeypatch):
+    load(saying("rumour", 20, EXPECTED))
+    mark_delivered(collection, first := make_digest(collection))
+    assert [(each["kind"], each["status"]) for each in digest_json(first)["changes"]] == [("departure", "expected")]
+    load(saying("fact", 22, RESIGNED))
+    second = make_digest(collection)
+    for format in ("text", "html", "markdown"):
+        body = render(second, format).body
+        assert body.index(RESIGNED) < body.index(EXPECTED) < body.index("Mara Quill and the museum")
+    mark_delivered(collection, second)
+    load(saying("late", 21, "On Wednesday, Mara Quill resigned as director of the Harbour Museum."))
+    assert make_digest(collection).changes == []
+    monkeypatch.setattr(reading, "statements", no_parser)  # all is parsed by now
+    dated = make_digest(collection, since="2012-03-01")
+    assert ([each.status for each in dated.changes], dated.notes) == (["happened"], [])
+    assert [each["status"] for each in timeline_json(timeline(collection, "Mara Quill"))["changes"]] == ["happened"]
+    assert [each.kind for each in dossier(collection, "Mara Quill").changes] == ["departure"]
+
+
+def test_readers_work_without_the_parser_and_say_so_once(collection, load, monkeypatch):
+    monkeypatch.setattr(reading, "statements", no_parser)
+    load(saying("fact", 22, RESIGNED))
+    digest, told, shown = make_digest(collection), timeline(collection, "Mara Quill"), dossier(collection, "Mara Quill")
+    assert len(digest.entries) == len(told.stories) == len(shown.stories) == 1
+    for found in (digest, told, shown):
+        assert found.notes == ["Changes may be missing. Could not install the English parser."]
+
+
+@pytest.fixture
+def messages(collection, load, hook, tmp_path):
+    """Watches a folder once, after these reports have come, and gives the messages that were sent."""
+    (folder := tmp_path / "watched").mkdir()
+
+    def once(*arrived, sender=None):
+        for each in arrived:
+            (folder / f"{each['id']}.jsonl").write_text(json.dumps(each) + "\n")
+        hook.posts.clear()
+        list(watch_stream(collection, folder, once=True, sender=sender or Alerts(collection, hook.url, render)))
+        return [post["message"] for post in hook.posts]
+
+    return once
+
+
+def test_a_watch_sends_a_change_once_for_each_status_though_its_story_was_sent(collection, messages, hook):
+    assert len(messages(saying("first", 19, ""))) == 1
+    (message,) = messages(saying("rumour", 20, EXPECTED))
+    assert EXPECTED in message and "Mara Quill and the museum" not in message
+    hook.status = 500
+    with pytest.raises(BynameError, match="1 wait"):
+        messages(saying("fact", 21, RESIGNED))
+    judge_hit(collection, "fact", "Mara Quill", "relevant")
+    hook.status = 200
+    (message,) = messages()
+    assert RESIGNED in message
+    assert messages(saying("again", 22, RESIGNED)) == []
+
+
+def test_without_the_parser_a_watch_sends_changes_later(collection, messages, hook, monkeypatch, caplog):
+    sender = Alerts(collection, hook.url, render)
+    with monkeypatch.context() as patch:
+        patch.setattr(reading, "statements", no_parser)
+        (message,) = messages(saying("fact", 21, RESIGNED), sender=sender)
+        assert "Changes\n" not in message and messages(saying("again", 22, RESIGNED), sender=sender) == []
+    assert caplog.text.count("Could not install") == 1
+    (message,) = messages()
+    assert "Departure" in message

@@ -52,6 +52,7 @@ def digest(
         outcomes = [
             {
                 "destination": each.destination,
+                "changes": len(each.digest.changes),
                 "stories": len(each.digest.entries),
                 "sent": each.sent,
                 "error": each.error,

@@ -119,7 +119,7 @@ def watch(
     ] = None,
     send: Annotated[
         list[str] | None,
-        typer.Option(metavar="URL", envvar="BYNAME_WATCH_SEND", help="Also deliver central hits to this apprise URL."),
+        typer.Option(metavar="URL", envvar="BYNAME_WATCH_SEND", help="Also send changes and central hits to this URL."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines on a terminal too.")] = False,
 ) -> None:

@@ -1,39 +1,44 @@
-"""The routes for listing, accepting and dismissing claims."""
+"""The routes for listing, deciding and exporting changes, claims and suggested facts."""
 
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse, Response
 
 from ...scoring.reading.inbox import whole_number
-from ...scoring.updates.claims import decide_claim
-from ...scoring.updates.decisions import OPEN, check_status
+from ...scoring.updates.items import OPEN
+from .exporting import FORMATS, export
 from .pages import Routes, Visit
-
-CLAIMS, DOCUMENTS = 25, 500  # on one entity's page, and read for it
-ENTITIES, BEST, FEW_DOCUMENTS = 8, 3, 60  # on a page of all entities, claims for each, and read for each
 
 routes = Routes()
 
 
 @routes.page("claims")
 def listing(visit: Visit) -> Response:
-    status, start = check_status(visit["status"] or OPEN), max(whole_number(visit["start"] or "0"), 0)
+    curation, status = visit.inbox.curation, visit["status"] or OPEN
+    start = max(whole_number(visit["start"] or "0"), 0)
     if visit["entity"]:
-        found = visit.inbox.claims.updates(visit["entity"], DOCUMENTS, status)
-        lists, following, total = [(found, found.claims[start : start + CLAIMS])], start + CLAIMS, found.total
+        page = curation.entity_page(visit["entity"], status, start)
     else:
-        titles = list(visit.overview.entities)
-        each = (visit.inbox.claims.updates(title, FEW_DOCUMENTS, status) for title in titles[start : start + ENTITIES])
-        lists, following, total = [(found, found.claims[:BEST]) for found in each], start + ENTITIES, len(titles)
-    return visit.render("claims", lists=lists, status=status, following=following if following < total else 0)
+        page = curation.entities_page(list(visit.overview.entities), status, start)
+    if page.waiting:
+        visit.parse([section.updates.entity for section in page.sections], page.documents)
+    return visit.render("claims", page=page, status=status)
 
 
 @routes.action("decide")
 def decide(visit: Visit) -> Response:
-    collection, title, before = visit.collection, visit["entity"], visit["before"]
-    listed = visit.inbox.claims.updates(title, DOCUMENTS if visit["whole"] else FEW_DOCUMENTS, before).claims
-    shown = next((claim for claim in listed if claim.id == visit["id"]), visit["id"])
-    claim = decide_claim(collection, title, shown, visit["status"])
+    undo = visit.inbox.curation.decide(visit["entity"], visit["id"], visit["status"], visit["before"], visit["source"])
+    return visit.done(f"It is now {visit['status']}.", undo)
 
-    def undo() -> None:
-        decide_claim(collection, title, claim, before)
 
-    return visit.done(f"The claim is {claim.status}.", undo)
+@routes.action("decide-fact")
+def decide_fact(visit: Visit) -> Response:
+    undo = visit.inbox.curation.decide_fact(visit["entity"], visit["value"], visit["status"], visit["before"])
+    return visit.done(f"{visit['value']} is now {visit['status']}.", undo)
+
+
+@routes.page("accepted")
+def accepted(visit: Visit) -> Response:
+    titles, format = [visit["entity"]] if visit["entity"] else list(visit.overview.entities), visit["format"]
+    text, left_out = export(visit.inbox.curation, titles, format)
+    if visit["download"]:
+        return PlainTextResponse(text, headers={"content-disposition": f'attachment; filename="{format}.txt"'})
+    return visit.render("accepted", text=text, left_out=left_out, label=FORMATS[format])

@@ -44,6 +44,8 @@ def add(visit: Visit) -> Response:
 @routes.page("entity")
 def show(visit: Visit) -> Response:
     found = dossier(visit.collection, visit["entity"], since=visit["since"] or None, afresh=False)
+    if found.waiting:
+        visit.parse([found.title])
     links = {}
     for period in found.timeline:
         until = date.fromisoformat(period.start) + timedelta(found.period_days)

@@ -21,16 +21,18 @@ from ...indexer.formats.times import DAY, HOUR, iso
 from ...indexer.records import CLASSES, KINDS
 from ...indexer.store.collection import Collection
 from ...retrieval.identity.suggestions import Suggestion, best_suggestions, review_names
+from ...scoring.reading.curation import Curation, choices
 from ...scoring.reading.inbox import Overview, Undo, overview
 from ...scoring.stream.catch_up import update_or_fill_in
 from ...scoring.stream.following import poll_sources
 from ...scoring.stream.hits import Offsets
-from ...scoring.updates.recent import RecentClaims
+from ...scoring.updates.reports import DOCUMENTS
 from ..output.citations import cite_news, publication
 from ..output.dossier import page_templates
 from .background import Background
 
 NOTICES = 200  # kept, so that an action in any open tab can be undone
+PARSING = "Parsing articles"
 # The library's messages give the mend on the command line.
 _ADVICE_HERE = {
     "add --title-only or --about": "describe it, or do not look it up",
@@ -71,12 +73,12 @@ class Inbox:
     def __init__(self, collection: Collection, base: str) -> None:
         self.collection, self.base = collection, base
         self.background = Background()
-        self.claims = RecentClaims(collection)
+        self.curation = Curation(collection)
         self.notices: dict[str, Notice] = {}
         self.suggested: list[Suggestion] = []  # kept, since the lists of stories must not wait for them
         self.templates = page_templates(jinja2.PackageLoader(__package__ or ""))
         self.templates.filters |= {"ago": ago, "iso": iso, "counted": counted, "cite": cite_news, "outlet": publication}
-        self.templates.filters["paragraphs"] = paragraphs
+        self.templates.filters |= {"paragraphs": paragraphs, "choices": choices}
         shared: dict[str, Any] = {"url": self.url, "CLASSES": CLASSES, "KINDS": KINDS, "collection": collection.name}
         self.templates.globals |= shared
 
@@ -127,6 +129,13 @@ class Visit:
     def back(self) -> str:
         """The page that led here, if it is one of the inbox's."""
         return self["back"] if self["back"].startswith(self.inbox.base) else self.inbox.base
+
+    def parse(self, titles: list[str], documents: int = DOCUMENTS) -> None:
+        """Have these entities' documents parsed in the background. After a failure, that waits for the user."""
+        background = self.inbox.background
+        if PARSING not in background.failures and background.doing != PARSING:
+            background.start(PARSING, partial(self.inbox.curation.parse_waiting, titles, documents))
+            self.working = self.working or PARSING
 
     def render(self, template: str, /, **values: object) -> Response:
         return self._rendered(template, 400 if self.error else 200, overview=self.overview, **values)

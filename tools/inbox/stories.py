@@ -50,7 +50,7 @@ for _path in ("", "all", "doubtful", "aside"):
 
 @routes.page("read")
 def read(visit: Visit) -> Response:
-    article = inbox.read_article(visit.collection, visit["id"], visit["entity"], visit["name"])
+    article = inbox.read_article(visit.collection, visit["id"], visit["entity"], visit["name"], visit["sentence"])
     return visit.render("article", **article._asdict())
 
 

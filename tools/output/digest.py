@@ -13,7 +13,7 @@ from ...scoring.reading.digests import Digest, Entry
 from ...scoring.stories.bursts import Burst
 from ...scoring.stories.story import Story, outlet
 from . import digest_words as words
-from .claims import claim_json
+from .claims import claim_json, support
 from .hits import web_link
 from .suggested_names import REFUSE
 from .terminal import plain, say
@@ -58,6 +58,14 @@ def _lines(digest: Digest, reasons: bool) -> Iterator[Line]:
     yield "subject", "", words.subject(digest)
     yield "dim", "", words.period(digest)
     yield from (("", "", note) for note in digest.notes)
+    if digest.changes:
+        yield from [("", "", ""), ("heading", "", "Changes")]
+    for change in digest.changes:
+        yield "heading", "  ", words.change_heading(change)
+        yield "", "    ", change.text
+        yield from (("dim", "    ", text) for text in (*words.change_history(change), support(change)))
+        if web_link(change.first.document.url):
+            yield "link", "    ", change.first.document.url
     yield from section("Failing sources", [f"{name}: {error}" for name, error in digest.failing])
     yield from section("Bursts", [f"{entity}: {burst}" for entity, burst in words.burst_rows(digest)])
     for rank, entry in enumerate(digest.entries, 1):
@@ -115,7 +123,7 @@ def digest_page(digest: Digest, reasons: bool = False) -> str:
         loader=jinja2.PackageLoader(__package__ or "", "."), autoescape=True, trim_blocks=True, lstrip_blocks=True,
         finalize=lambda value: plain(value) if type(value) is str else value,
     )  # fmt: skip
-    templates.filters["web_link"] = web_link
+    templates.filters |= {"web_link": web_link, "support": support}
     return templates.get_template("digest.html.jinja").render(
         digest=digest, words=words, refuse=REFUSE, reasons=reasons
     )
@@ -127,6 +135,7 @@ def digest_json(digest: Digest) -> dict[str, Any]:
         "collection": digest.collection,
         "period": digest.period,
         **{name: None if time is None else iso(time) for name, time in times.items()},
+        "changes": list(map(claim_json, digest.changes)),
         "stories": list(map(_story_json, digest.entries)),
         "more": digest.more,
         "headlines": list(map(_headline_json, digest.headlines)),

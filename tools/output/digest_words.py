@@ -11,6 +11,7 @@ from ...scoring.reading.digests import Digest, Entry
 from ...scoring.stories.bursts import Burst
 from ...scoring.stories.story import Story, is_comment, outlet
 from ...scoring.stream.hits import Hit
+from ...scoring.updates.items import Change
 from . import suggested_names
 from .claims import difference
 
@@ -57,13 +58,27 @@ def _cut(text: str, length: int) -> str:
 
 def tally(digest: Digest) -> str:
     stories = len(digest.entries) + len(digest.headlines)
-    if not stories:
-        return "No stories" if digest.period == "dates" else "No new stories"
-    return counted(stories, "story", "stories")
+    said = [counted(len(digest.changes), "change")] if digest.changes else []
+    if stories:
+        said.append(counted(stories, "story", "stories"))
+    return " and ".join(said) or ("No stories" if digest.period == "dates" else "No new stories")
+
+
+def change_label(change: Change) -> str:
+    return change.kind.capitalize() + (f": {change.value}" if change.value else "")
+
+
+def change_heading(change: Change) -> str:
+    return f"{change.entity} · {change_label(change)} ({change.status}, {change.date})"
+
+
+def change_history(change: Change) -> list[str]:
+    return [f"Earlier, {each.status} on {each.date}: {each.text}" for each in change.history]
 
 
 def subject(digest: Digest) -> str:
-    entities = list(dict.fromkeys(entry.story.best.entity for entry in digest.entries))
+    leads = (*digest.changes, *(entry.story.best for entry in digest.entries))
+    entities = list(dict.fromkeys(each.entity for each in leads))
     names = _cut(", ".join(entities[:3]), 90) + " and others" * (len(entities) > 3)
     failing = f", {counted(len(digest.failing), 'source')} failing" * bool(digest.failing)
     return f"Byname {kind(digest)}: {tally(digest).lower()}{f' on {names}' * bool(names)}{failing}"
@@ -75,7 +90,7 @@ def kind(digest: Digest) -> str:
 
 def period(digest: Digest) -> str:
     if digest.period == "alert":
-        return "Central stories that have just come in or moved on."
+        return "Changes and central stories that have just come in or moved on."
     if digest.period == "new":
         return f"New since the digest of {_moment(digest.previous or 0)}."
     if digest.period == "first":

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ...retrieval.mentions.matcher import find_mentions
 from . import suggested_names
 from .claims import citation, claim_json, difference, print_claim, support
+from .digest_words import change_history, change_label
 from .entities import print_suggestions
 from .hits import web_link
 from .search import Marks, segments
@@ -48,6 +49,10 @@ def print_dossier(found: "Dossier") -> None:
     say(found.title, bold=True, underline=True)
     if found.summary:
         say(found.summary)
+    if found.changes:
+        _heading("Changes")
+        for change in found.changes:
+            print_claim(change, indent="  ")
     if found.timeline:
         _heading(f"Timeline: {found.documents:,} documents, {found.central:,} central, by {_period(found)}")
         _print_chart(found)
@@ -97,6 +102,7 @@ def dossier_json(found: "Dossier") -> dict[str, Any]:
         "suggested": [each._asdict() for each in found.suggested],
         "closest": [each._asdict() for each in found.closest],
         "facts": [fact._asdict() for fact in found.facts],
+        "changes": list(map(claim_json, found.changes)),
         "claims": list(map(claim_json, found.claims)),
         "timeline": [asdict(period) for period in found.timeline],
         "stories": list(map(entry_json, found.stories)),
@@ -114,6 +120,7 @@ def page_templates(*loaders: "jinja2.BaseLoader") -> "jinja2.Environment":
     )  # fmt: skip
     templates.filters |= {"web_link": web_link, "segments": segments}
     templates.filters |= {"support": support, "difference": difference, "cite_claim": citation}
+    templates.filters |= {"change_label": change_label, "change_history": change_history}
     templates.filters["marked"] = lambda text, names: segments(text, _marks(text, names))
     shared: dict[str, Any] = {"name_words": suggested_names}
     templates.globals |= shared
@@ -122,7 +129,7 @@ def page_templates(*loaders: "jinja2.BaseLoader") -> "jinja2.Environment":
 
 def dossier_values(found: "Dossier") -> dict[str, Any]:
     """What dossier-body.html.jinja shows. Add `bar_links`, from a period's start to an address, to link the bars."""
-    records = {"claims": found.claims, "suggested": found.suggested, "closest": found.closest}
+    records = {name: getattr(found, name) for name in ("changes", "claims", "suggested", "closest")}
     bars = max(len(found.timeline), BARS)
     chart = {"period": _period(found), "last_day": _last_day(found), "bars": bars, "dated": math.ceil(bars / BARS)}
     return dossier_json(found) | records | chart

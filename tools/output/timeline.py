@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from ...indexer.formats.times import iso
+from .claims import claim_json, print_claim
 from .search import print_marked
 from .terminal import say
 
@@ -37,6 +38,11 @@ def print_entries(entries: list["TimelineEntry"]) -> None:
 
 
 def print_timeline(found: "Timeline") -> None:
+    if found.changes:
+        say("Changes", bold=True)
+        for change in found.changes:
+            print_claim(change, indent="  ")
+        say()
     say(f"{found.entity}: {len(found.stories):,} of {found.total:,} stories", bold=True)
     print_entries(found.stories)
     if found.related:
@@ -63,4 +69,7 @@ def entry_json(entry: "TimelineEntry") -> dict[str, Any]:
 
 
 def timeline_json(found: "Timeline") -> dict[str, Any]:
-    return vars(found) | {"stories": list(map(entry_json, found.stories))}
+    return vars(found) | {
+        "changes": list(map(claim_json, found.changes)),
+        "stories": list(map(entry_json, found.stories)),
+    }

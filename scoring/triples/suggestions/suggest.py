@@ -136,10 +136,9 @@ def judge_suggestion(collection: Collection, name: str, value: str, decision: st
     return title
 
 
-def decisions_on(collection: Collection, title: str, suggestions: Iterable[Suggestion]) -> list[str | None]:
-    """The decision on each of a person's suggestions, as it stands now."""
-    decided = DECIDED.get(collection, page_title(title)) or {}
-    return [decided.get(name_key(one.value)) for one in suggestions]
+def decisions_on(collection: Collection, title: str) -> dict[str, str]:
+    """The decisions on a person's suggestions, by the name key of the value."""
+    return DECIDED.get(collection, page_title(title)) or {}
 
 
 def _of_relation(vocabulary: dict[str, list[Fact]], relation: str | None) -> dict[str, list[Fact]]:

@@ -85,3 +85,25 @@ def reader(collection, serve):
     index_documents(collection, DOCUMENTS)
     add_entities(collection, ["Mara Quill", "Tobias Wren"], title_only=True, kind="person")
     return serve(collection).open()
+
+
+@pytest.fixture
+def curator(collection, serve):
+    """One resignation, first expected and then reported by two outlets, and a prize. All is parsed."""
+    reports = [
+        ("rumour", "Varga under pressure", "Ines Varga is expected to resign as director of the Harbour Museum."),
+        ("post", "Varga and the museum", "It rained.\n\nInes Varga resigned as director of the Harbour Museum."),
+        (
+            "wire",
+            "Varga's last day",
+            "After a dispute, Ines Varga has resigned as director of the Harbour Museum.",
+        ),
+        ("arts", "Varga's year", "Ines Varga is a sculptor. Ines Varga won the Meridian Prize for a bronze heron."),
+    ]
+    documents = [
+        Document(id, START + 86_400 * day, title, body, id.title(), f"https://{id}.example/1")
+        for day, (id, title, body) in enumerate(reports)
+    ]
+    index_documents(collection, documents)
+    add_entities(collection, ["Ines Varga"], title_only=True, kind="person")
+    return serve(collection).open().open("claims").open("claims")

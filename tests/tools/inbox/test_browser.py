@@ -92,3 +92,47 @@ def test_without_scripts_on_a_narrow_screen(browser, reader):
     ):
         page.goto(reader.base + path)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+
+
+def test_a_curator_checks_a_change_chooses_its_source_and_takes_it_away(browser, curator):
+    page, faults = browser.new_page(permissions=["clipboard-read", "clipboard-write"]), []
+    page.on("pageerror", faults.append)
+    page.goto(curator.server.link)
+    page.goto(curator.base + "claims?entity=Ines+Varga")
+    departure = page.locator(".change", has_text="Departure")
+    expect(departure.locator(".history")).to_contain_text("expected: Ines Varga is expected to resign")
+    sentence = departure.locator("h2").inner_text()
+    departure.locator("h2 a").click()
+    expect(page.locator(".text mark")).to_have_text(sentence)
+    page.get_by_text("← Back").click()
+    departure.get_by_text("Choose a source").click()
+    other = departure.locator("[type=radio]").last
+    outlet = other.get_attribute("value")
+    other.check()
+    departure.get_by_role("button", name="Accept").click()
+    expect(departure).to_have_count(0)
+    page.get_by_role("link", name="Wikitext").click()
+    page.get_by_role("button", name="Copy").click()
+    expect(page.locator("#notice")).to_have_text("Copied all that was accepted.")
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert f"url=https://{outlet}.example/1" in copied and f"* {sentence}" not in copied
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    assert download.value.path().read_text() == copied
+    assert not faults
+
+
+def test_a_slow_double_click_decides_one_item(browser, curator):
+    page = browser.new_page()
+    page.goto(curator.server.link)
+    page.goto(curator.base + "claims?entity=Ines+Varga")
+    accept, posts = page.locator(".change").get_by_role("button", name="Accept"), []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    accept.first.click()
+    expect(accept).to_have_count(1)
+    accept.hover()  # the next item's button has come under the pointer
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.reload()
+    expect(accept).to_have_count(1)
+    assert len(posts) == 1

@@ -68,10 +68,10 @@ async function load(address, options) {
 }
 
 async function copy(button) {
-  const code = one("code", button.parentElement);
+  const code = one("code", button.closest(".export") ?? button.parentElement);
   try {
     await navigator.clipboard.writeText(code.textContent);
-    say("Copied the citation.");
+    say(`Copied ${button.dataset.copy || "the citation"}.`);
   } catch {
     button.closest("details")?.setAttribute("open", "");
     getSelection().selectAllChildren(code);
@@ -104,13 +104,15 @@ function press(key) {
 
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift" || one("dialog[open]")) return;
-  if (event.target.matches("input, textarea, select")) return event.key === "Escape" && event.target.blur();
+  if (event.target.matches("input:not([type=radio]), textarea, select")) return event.key === "Escape" && event.target.blur();
   const key = event.key === "Enter" && event.target.matches(".story") ? "o" : prefix + event.key;
   prefix = key === "g" ? "g " : "";
   if (event.key.length === 1 || key === "o") if (press(key)) event.preventDefault();
 });
 
 addEventListener("click", (event) => {
+  // By the second click of a double click, the next item's button may have moved under the pointer.
+  if (event.detail > 1 && event.target.closest(".decision button")) return event.preventDefault();
   if (event.target.matches("[data-help]")) one("#help").showModal();
   if (event.target.matches("[data-copy]") && !event.target.parentElement.open) {
     event.preventDefault();
@@ -144,3 +146,4 @@ setInterval(async () => {
 }, 1000);
 
 select(document.getElementById(location.hash.slice(1)));
+one(".quoted mark")?.scrollIntoView({ block: "center" });
