@@ -111,12 +111,13 @@ class Linker:
         id, time = parsed.document[:2]
         wanted, forms = request.targets is None or target in request.targets, target.forms
         hungry = [place for place in usages if target.takes(place, time)] if target in request.observing else ()
+        counted = wanted and not all(is_proposed(forms[place]) for place in usages)  # a mere guess is no name yet
         # Most surnames are another person's, or have long been, and then cost next to nothing.
         if not request.aside and self._is_settled(target, usages, parsed, request, bool(hungry), linked):
             for place in hungry:
                 if how := not_alone(target, forms[place], usages[place]):
                     linked.observed.append((target.entity.title, forms[place].name, Observed(time, id, how)))
-            linked.aside += wanted and not (len(usages) == 1 and is_proposed(forms[next(iter(usages))]))
+            linked.aside += counted
             return
         if not target.entity.terms:
             self._prepare([target])
@@ -127,7 +128,7 @@ class Linker:
         if wanted:
             link = sighting.link(request.hindsight)
             linked.weighed.update([f"{target.entity.title}|{name}" for name in sighting.weighed])
-            linked.aside += bool(link and link.aside)
+            linked.aside += counted and bool(link and link.aside)
             if link and (request.aside or not link.aside):
                 linked.links.append(link)
 
