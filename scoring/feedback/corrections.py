@@ -10,7 +10,7 @@ from ...retrieval.candidates import during
 from ...retrieval.documents import find_document
 from ...retrieval.entities.store import editing, require_entity
 from ...retrieval.identity.corrections import Correction
-from ..stories.copies import ECHO_SECONDS
+from ..stories.copies import COPY_SECONDS
 from ..stream.hit_writer import HitWriter, write_marks
 from ..stream.hits import Hit, ScoredHit, rating_of, scan_hits
 from ..stream.methods import DEFAULT, METHODS, method_named
@@ -146,7 +146,7 @@ def _correct(collection: Collection, title: str, documents: list[Document], new:
         collection.refresh("hits")
     # A revised document may have had another time when it was rated.
     times = [each.time for each in (*documents, *map(Correction.of, before.values()))]
-    filters = [{"term": {"entity": title}}, *during(min(times) - ECHO_SECONDS, max(times) + ECHO_SECONDS + 1)]
+    filters = [{"term": {"entity": title}}, *during(min(times) - COPY_SECONDS, max(times) + COPY_SECONDS + 1)]
     others = (each for each in scan_hits(collection, filters) if each.hit.id not in keys and not each.hit.judged)
     writer.write([each for each in others if writer.ratings.apply(each) != each])
     return writer

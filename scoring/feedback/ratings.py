@@ -14,7 +14,7 @@ from ...indexer.store.collection import Collection
 from ...retrieval.candidates import candidate_of
 from ...retrieval.identity.corrections import Correction
 from ...retrieval.mentions.parsed_document import ParsedDocument
-from ..stories.copies import ECHO_SECONDS, FEW_WORDS, SAME_TEXT, SAME_WORDS, SIZE, cosines, sketch
+from ..stories.copies import COPY_SECONDS, FEW_WORDS, SAME_TEXT, SAME_WORDS, SIZE, cosines, sketch
 from ..stream.hits import Hit, ScoredHit, Verdict
 
 _CONFIDENCE = {GARBAGE: 1, NEUTRAL: 100, RELEVANT: 400, CENTRAL: 1000}
@@ -34,7 +34,7 @@ class _Rated:
 
     def nearest(self, time: int, sketch: bytes) -> Correction | None:
         times, sketches, least = self._arrays
-        start, end = bisect_left(times, time - ECHO_SECONDS), bisect_right(times, time + ECHO_SECONDS)
+        start, end = bisect_left(times, time - COPY_SECONDS), bisect_right(times, time + COPY_SECONDS)
         if start == end:
             return None
         likeness = cosines(sketches[start * SIZE : end * SIZE], sketch)

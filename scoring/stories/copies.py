@@ -6,7 +6,7 @@ from ...indexer.formats.times import DAY
 from ...retrieval.mentions.term_vectors import Bag
 
 SIZE = 256
-ECHO_SECONDS = 3 * DAY
+COPY_SECONDS = 3 * DAY
 # The cosine from which two documents are copies. Reports on one pattern, such as two firms' earnings, reach 0.7.
 SAME_TEXT = 0.8
 # In a text of few words the name alone gives that much, as in "Mara Quill wins" and "Mara Quill dies".

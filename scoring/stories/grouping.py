@@ -20,8 +20,8 @@ from ...retrieval.mentions.parsed_document import ParsedDocument
 from ...retrieval.mentions.term_vectors import Terms, term_ids, tfidf_bag
 from ..stream.hits import ScoredHit
 
-# A feature or a column comes to its subject late, so much is read, and only the weightiest terms are kept.
-LEAD_WORDS, GIST_TERMS = 1000, 40
+# Further down, a report retells the days before. Reading on would join a new event to the story of an old one.
+LEAD_WORDS, GIST_TERMS = 200, 40
 HEADLINE_TIMES = 2  # how often a word of the headline is counted
 LIKENESS = 0.16  # the least mean likeness to a story's reports
 BEYOND_NAMES = 0.05  # how much of the cosine with one of them must come from other words than the entities' names

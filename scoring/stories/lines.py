@@ -9,9 +9,9 @@ from ...indexer.store.collection import Collection
 from ...indexer.text.splitter import sentences
 from ...retrieval.documents import find_documents
 from ..stream.hits import Hit
-from ..updates.worth import event_of, in_one_word, is_opinion
 from .comment import is_comment, is_soft
 from .story import Story
+from .wording import event_of, in_one_word, is_opinion
 
 REPORTS = 5  # of a story, that are read
 OPENING, READ = 2, 40  # sentences of a report

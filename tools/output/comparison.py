@@ -8,7 +8,7 @@ from ...indexer.formats.times import iso
 from ...scoring.reading.comparisons import Comparison
 from ...scoring.stories.story import Story
 from .dossier import page_templates
-from .hits import _cell
+from .hits import text_cell
 from .terminal import print_table, say
 
 SHARED = 20  # stories that the terminal lists
@@ -54,7 +54,7 @@ def comparison_csv(found: Comparison) -> str:
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(["entity", "start", "until", "stories", "outlets", "documents", "shared"])
     for entity in found.entities:
-        writer.writerows([_cell(entity.title), *period] for period in entity.periods)
+        writer.writerows([text_cell(entity.title), *period] for period in entity.periods)
     return text.getvalue()
 
 

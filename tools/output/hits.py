@@ -80,7 +80,7 @@ def _json(hits: Iterable[Hit]) -> Iterator[str]:
     yield "]\n"
 
 
-def _cell(value: object) -> str:
+def text_cell(value: object) -> str:
     text = plain("; ".join(value) if isinstance(value, list) else value)
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text  # or a spreadsheet would run it
 
@@ -94,7 +94,7 @@ def _csv(hits: Iterable[Hit]) -> Iterator[str]:
     yield ",".join(_COLUMNS) + "\r\n"
     for hit in hits:
         fields = hit.as_json() | {"doubtful": "true" if hit.doubtful else "false"}
-        yield line(_cell(fields[column]) for column in _COLUMNS)
+        yield line(text_cell(fields[column]) for column in _COLUMNS)
 
 
 def _xml(text: str) -> str:
