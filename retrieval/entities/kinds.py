@@ -19,8 +19,8 @@ CLUB_FORM = re.compile(
 )
 _DEFINITION = re.compile(r"\b(?:is|was|are|were|became|has been) (?:an? |the |one of )?([^\n]{3,200})")
 _PHRASE_END = re.compile(
-    r"[;:(]|(?<![A-Z])\.(?: |$)| (?:that|which|who|whose|in|of|from|for|on|at|by|with|to|between|based|located|known"
-    r"|founded|formed|headquartered|resident|lying|working|\w+ed (?:in|by|on|at)) "
+    r"[;:(]|(?<![A-Z])\.(?: |$)| (?:that|which|who|whose|in|of|from|for|on|at|by|with|to|about|between|based|located"
+    r"|known|founded|formed|headquartered|resident|lying|working|\w+ed (?:in|by|on|at)) "
 )
 _LIFE = re.compile(r"\bborn\b|\b\d{3,4}\s*[–—-]\s*(?:\w+ ){0,2}(?:\d+, )?\d{3,4}\b")
 _DATES = re.compile(r"[(;] ?(?:born |(?:\d\d? \w+ |\w+ \d\d?, )\d{3,4} ?[–—-])")

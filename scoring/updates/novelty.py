@@ -26,6 +26,7 @@ _TOPICAL = re.compile(
 # How a page says that a life or a post has ended.
 _DEAD = re.compile(r"^[^.]{0,80}\([^)]*\d{4}\s*[–-][^)]*\d{4}\)|\b(?:[Hh]e|[Ss]he) died\b|\b(?:[Hh]is|[Hh]er) death\b")
 _ENDED = re.compile(r"\b(?:former|until|resign\w+|retired|left|stepped down|\d{4}(?: to |–)\d+)\b")
+_CLAUSE = re.compile(r";|\b(?:who|which|but)\b|\band (?=is|now|has been|serves|(?:the )?current)")
 
 
 class Difference(NamedTuple):
@@ -91,11 +92,16 @@ class Known:
             return any(map(_DEAD.search, self.sentences))
         wanted = {term.key for term in self.terms(value)}
         for sentence, keys in zip(self.sentences, self._keys, strict=True):
-            if wanted and wanted <= keys and (kind != "departure" or _ENDED.search(sentence)):
+            if wanted and wanted <= keys and (kind != "departure" or self._has_ended(sentence, wanted)):
                 years = re.findall(r"\b(?:1\d|20)\d\d\b", sentence)
                 if year in years or not (years or kind == "legal"):
                     return True
         return False
+
+    def _has_ended(self, sentence: str, post: set[str]) -> bool:
+        """Only the post's own clause counts: "a former player who is the coach" is still the coach."""
+        ended = filter(_ENDED.search, _CLAUSE.split(sentence))
+        return any(post <= {term.key for term in self.terms(clause)} for clause in ended)
 
     def _support(self, weights: dict[str, float]) -> list[int]:
         """The known sentences that have most of the terms. Each adds what those before it lack."""

@@ -20,7 +20,7 @@ from .predicates import changes
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
-VERSION = "3"
+VERSION = "4"
 SENTENCES = 12  # that are parsed of one document
 LONGEST = 700  # characters; what is longer is a table or a list
 OPENING = 5  # sentences; further down, what has no date is background
@@ -28,7 +28,7 @@ OPENING = 5  # sentences; further down, what has no date is background
 SUBJECT, CLAUSE, OBJECT, OWNER, SCENE, PASSING = 1.0, 0.8, 0.75, 0.6, 0.5, 0.2
 FACT = 0.65  # the weight of a plain sentence whose subject is the entity; a change weighs more
 
-_GOES_ON = re.compile(r"(?:[^,“\"]{1,40}, |But |And )?(?:[Hh]e|[Ss]he|It|[Tt]he ([\w-]+))\b")
+_GOES_ON = re.compile(r"(?:[^,“\"]{1,40}, |But |And )?(?:([Hh]e|[Ss]he)|It|[Tt]he ([\w-]+))\b")
 _SMALL = frozenset("a an the and or as at by for in of on to".split())  # in lower case even in a headline in capitals
 _AGE = re.compile(r"\d+-year-old")
 _QUOTED = re.compile(r"“[^”]*”?|^[^“]*”|\"[^\"]*\"?")
@@ -83,10 +83,17 @@ def _sentences(parsed: ParsedDocument, mentions: Sequence[Mention], entity: Enti
             own.append(waiting.pop())
         if (own or place == last + 1) and end - start <= LONGEST:
             text = " ".join(parsed.text[start:end].split())
-            opening = _GOES_ON.match(text)
-            if own or (opening and (not opening[1] or _describes(opening[1], entity))):
+            if own or _goes_on(text, entity):
                 last = place
                 yield _Sentence(text, start, end, place, *_simplified(parsed, start, end, own, entity))
+
+
+def _goes_on(text: str, entity: Entity) -> bool:
+    """Whether it opens with a word that can stand for the entity."""
+    if not (opening := _GOES_ON.match(text)):
+        return False
+    personal, noun = opening.groups()
+    return _describes(noun, entity) if noun else bool(personal) == bool(entity.person)
 
 
 def _simplified(

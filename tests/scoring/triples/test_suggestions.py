@@ -104,7 +104,7 @@ def test_what_is_left_out_is_counted(known):
 
 def test_only_persons_get_professions_and_nationalities(collection):
     about = {
-        "Harbour Lights": "A Greek film.",
+        "Harbour Lights": "A Greek film about a sculptor.",
         "Meltemi": "Meltemi is a Greek comedy.",  # nothing tells its kind
         "Zedd": "Zedd is a Greek ceramicist and a poet of sorts. Zedd is a sculptor.",
     }

@@ -68,3 +68,15 @@ def test_a_number_is_the_same_however_it_is_written(one, other):
 def test_a_page_knows_each_of_its_own_sentences(text):
     known = Known(text, ["Quill"])
     assert all(known.novelty(sentence).score < NEW for sentence in known.sentences)
+
+
+@pytest.mark.parametrize(
+    ("page", "ended"),
+    [
+        ("Mara Quill is a former dancer who is head coach of Halden.", False),
+        ("Mara Quill is a retired dancer and the current head coach of Halden.", False),
+        ("Mara Quill is a dancer and former head coach of Halden.", True),
+    ],
+)
+def test_a_departure_is_known_only_if_that_post_has_ended(page, ended):
+    assert Known(page, ["Mara Quill"]).has("departure", "head coach", "2026") == ended

@@ -128,6 +128,11 @@ def test_dates(words, day):
     assert [each.date for each in events(f"Mara Quill resigned {words}.")] == [day]
 
 
+def test_sentences_about_other_things_do_not_use_up_the_limit():
+    body = "Mara Quill opened a show. " + "It rained all day. " * 2 * SENTENCES + "Mara Quill has resigned as director."
+    assert [each.kind for each in events(body)] == ["departure"]
+
+
 def test_an_obituary_reports_one_change():
     assert [each.kind for each in events("Mara Quill has died. She won the Brandt Prize.")] == ["death"]
 
