@@ -10,6 +10,9 @@ QUALITY = [
      ("Reuters", "The paper's cascade, forest"), ("Reuters", "**Default**")),
     ("Central documents among full articles, F1", "streams", "Central F1", "any match of the title",
      ("Guardian", "Any match of the paper's names"), ("Guardian", "**Default**")),
+    ("Central documents for names that nobody tuned it for, F1", "streams", "Central F1", "its own run file",
+     ("Guardian, wide: the third set aside", "The default's run file, without hindsight"),
+     ("Guardian, wide: the third set aside", "**Default**")),
     ("Five namesakes, F1 of `search`", "john-smiths", "Mean F1", "any match of the name",
      ("Any match of the name",), ("All five tracked",)),
     ("Triple scores, cross-validated accuracy", "triples", "Accuracy",
@@ -18,7 +21,7 @@ QUALITY = [
 ]  # fmt: skip
 # The job, and the baseline as the table of ratios names it.
 SPEED = [
-    ("Watching for thousands of persons", "the engine's percolator, which only matches full names"),
+    ("Watching for thousands of persons", "stock bulk loading and the percolator, which only matches full names"),
     ("Loading a stream", "stock `helpers.bulk`"),
     ("Finding every candidate for 100 entities", "one query for each hour and entity"),
 ]

@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_version_and_completion(byname):
-    assert byname("--version").stdout == "byname 0.2.0\n"
+    assert byname("--version").stdout == "byname 0.3.0\n"
     assert byname(_BYNAME_COMPLETE="complete_bash", COMP_WORDS="byname stream wa", COMP_CWORD="2").stdout == "watch\n"
 
 
