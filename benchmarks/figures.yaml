@@ -3,7 +3,7 @@ streams:
   function: filtering.streams
   tolerance: {abs_tol: 0.005}
   command: python -m benchmarks.figures streams
-  commit: b6c0b4f
+  commit: de66118
   date: '2027-01-04'
   tables:
   - name: streams
@@ -15,24 +15,24 @@ streams:
       - {value: 0.584728, low: 0.490161, high: 0.677321}
     - - New York Times
       - Any match that Byname keeps
-      - {value: 0.975892, low: 0.946243, high: 0.995382}
-      - {value: 0.783051, low: 0.730422, high: 0.831928}
+      - {value: 0.970108, low: 0.938911, high: 0.991438}
+      - {value: 0.790768, low: 0.740567, high: 0.836609}
     - - New York Times
       - '**Default**'
-      - {value: 0.975892, low: 0.946243, high: 0.995382}
-      - {value: 0.783521, low: 0.731908, high: 0.830063}
+      - {value: 0.970108, low: 0.938911, high: 0.991438}
+      - {value: 0.792598, low: 0.742705, high: 0.837487}
     - - Guardian
       - Any match of the paper's names
       - {value: 0.688352, low: 0.522547, high: 0.852677}
       - {value: 0.313979, low: 0.22903, high: 0.406993}
     - - Guardian
       - Any match that Byname keeps
-      - {value: 0.999917, low: 0.999752, high: 1.0}
-      - {value: 0.380441, low: 0.317742, high: 0.445066}
+      - {value: 0.999835, low: 0.999504, high: 1.0}
+      - {value: 0.388281, low: 0.323813, high: 0.454963}
     - - Guardian
       - '**Default**'
-      - {value: 0.999917, low: 0.999752, high: 1.0}
-      - {value: 0.736381, low: 0.67239, high: 0.79766}
+      - {value: 0.999835, low: 0.999504, high: 1.0}
+      - {value: 0.726632, low: 0.658042, high: 0.787874}
     - - Reuters
       - Any match of the paper's names
       - {value: 0.917375, low: 0.88197, high: 0.947772}
@@ -40,58 +40,74 @@ streams:
     - - Reuters
       - The paper's cascade, forest
       - {value: 0.917375, low: 0.88197, high: 0.947772}
-      - {value: 0.767347, low: 0.731031, high: 0.798913}
+      - {value: 0.76513, low: 0.729781, high: 0.796281}
     - - Reuters
       - The paper's cascade, committee
       - {value: 0.917375, low: 0.88197, high: 0.947772}
-      - {value: 0.76328, low: 0.727269, high: 0.795298}
+      - {value: 0.761609, low: 0.725831, high: 0.792738}
     - - Reuters
       - Any match that Byname keeps
-      - {value: 0.98832, low: 0.968657, high: 0.998889}
-      - {value: 0.746044, low: 0.718163, high: 0.773169}
+      - {value: 0.982623, low: 0.962574, high: 0.994486}
+      - {value: 0.745372, low: 0.717952, high: 0.772221}
     - - Reuters
       - '**Default**'
-      - {value: 0.98832, low: 0.968657, high: 0.998889}
-      - {value: 0.818097, low: 0.789059, high: 0.844234}
+      - {value: 0.982623, low: 0.962574, high: 0.994486}
+      - {value: 0.812019, low: 0.783023, high: 0.839472}
+    - - 'Guardian, wide: entities worked on'
+      - '**Default**'
+      - {value: 0.967266, low: 0.929048, high: 0.996133}
+      - {value: 0.680891, low: 0.62977, high: 0.735267}
+    - - 'Guardian, wide: entities worked on'
+      - The default's run file, without hindsight
+      - {value: 0.951564, low: 0.910092, high: 0.986152}
+      - {value: 0.667732, low: 0.616272, high: 0.723929}
+    - - 'Guardian, wide: the third set aside'
+      - '**Default**'
+      - {value: 0.961957, low: 0.902174, high: 1.0}
+      - {value: 0.600515, low: 0.509501, high: 0.684678}
+    - - 'Guardian, wide: the third set aside'
+      - The default's run file, without hindsight
+      - {value: 0.94837, low: 0.891304, high: 0.991848}
+      - {value: 0.600323, low: 0.51128, high: 0.68267}
   - name: gains
     headings: [Stream, Comparison, Difference in central F1]
     rows:
     - - New York Times
       - 'Names alone: Byname''s against the paper''s, with no classifier'
-      - {value: 0.198323, format: '{:+.3f}', low: 0.099735, high: 0.298905}
+      - {value: 0.20604, format: '{:+.3f}', low: 0.103889, high: 0.30519}
     - - New York Times
       - 'The classifier: the default against any match that Byname keeps'
-      - {value: 0.00047, format: '{:+.3f}', low: -0.006487, high: 0.007601}
+      - {value: 0.00183, format: '{:+.3f}', low: -0.000126, high: 0.004046}
     - - New York Times
       - 'Both: the default against the paper''s names'
-      - {value: 0.198793, format: '{:+.3f}', low: 0.101948, high: 0.297771}
+      - {value: 0.20787, format: '{:+.3f}', low: 0.106839, high: 0.306658}
     - - Guardian
       - 'Names alone: Byname''s against the paper''s, with no classifier'
-      - {value: 0.066461, format: '{:+.3f}', low: -0.000374, high: 0.144763}
+      - {value: 0.074301, format: '{:+.3f}', low: 0.013312, high: 0.143113}
     - - Guardian
       - 'The classifier: the default against any match that Byname keeps'
-      - {value: 0.35594, format: '{:+.3f}', low: 0.277131, high: 0.429447}
+      - {value: 0.338352, format: '{:+.3f}', low: 0.259856, high: 0.410632}
     - - Guardian
       - 'Both: the default against the paper''s names'
-      - {value: 0.422401, format: '{:+.3f}', low: 0.32838, high: 0.51356}
+      - {value: 0.412653, format: '{:+.3f}', low: 0.324571, high: 0.501642}
     - - Reuters
       - 'Names alone: Byname''s against the paper''s, with no classifier'
-      - {value: 0.023163, format: '{:+.3f}', low: 0.004725, high: 0.048389}
+      - {value: 0.02249, format: '{:+.3f}', low: 0.004928, high: 0.046394}
     - - Reuters
       - 'The classifier: the default against any match that Byname keeps'
-      - {value: 0.072052, format: '{:+.3f}', low: 0.054223, high: 0.09117}
+      - {value: 0.066647, format: '{:+.3f}', low: 0.048905, high: 0.084598}
     - - Reuters
       - 'Both: the default against the paper''s names'
-      - {value: 0.095215, format: '{:+.3f}', low: 0.069104, high: 0.125316}
+      - {value: 0.089137, format: '{:+.3f}', low: 0.063315, high: 0.117864}
     - - Reuters
       - The default against the paper's cascade, forest
-      - {value: 0.05075, format: '{:+.3f}', low: 0.026139, high: 0.078713}
+      - {value: 0.046888, format: '{:+.3f}', low: 0.023214, high: 0.074359}
 identity:
   kind: quality
   function: filtering.bearers
   tolerance: {abs_tol: 0.005}
   command: python -m benchmarks.figures identity
-  commit: b6c0b4f
+  commit: de66118
   date: '2027-01-04'
   tables:
   - name: everyday
@@ -103,13 +119,13 @@ identity:
     headings: [Byname knows, Right bearer kept, Balanced accuracy, Against the row above]
     rows:
     - - The entity's description
-      - {value: 0.855814, low: 0.82093, high: 0.890698}
-      - {value: 0.777051, low: 0.755255, high: 0.79724}
+      - {value: 0.825581, low: 0.788372, high: 0.862791}
+      - {value: 0.741389, low: 0.718878, high: 0.763193}
       - ''
     - - Its rivals' descriptions too
-      - {value: 0.837209, low: 0.802326, high: 0.874419}
-      - {value: 0.7951, low: 0.771979, high: 0.816543}
-      - {value: 0.018049, format: '{:+.3f}', low: 0.008745, high: 0.027688}
+      - {value: 0.783721, low: 0.744186, high: 0.823256}
+      - {value: 0.766549, low: 0.742531, high: 0.790073}
+      - {value: 0.02516, format: '{:+.3f}', low: 0.014062, high: 0.036243}
   - name: john-smiths
     headings: [System, Mean F1, Worst of the five, Against any match]
     rows:
@@ -118,13 +134,13 @@ identity:
       - {value: 0.080808}
       - ''
     - - Each tracked alone
-      - {value: 0.832796, low: 0.589341, high: 0.976936}
-      - {value: 0.347826}
-      - {value: 0.587378, format: '{:+.3f}', low: 0.356618, high: 0.817721}
+      - {value: 0.805851, low: 0.532421, high: 0.970881}
+      - {value: 0.26087}
+      - {value: 0.560432, format: '{:+.3f}', low: 0.305241, high: 0.814727}
     - - All five tracked
-      - {value: 0.845254, low: 0.596118, high: 0.981804}
+      - {value: 0.835687, low: 0.590034, high: 0.977886}
       - {value: 0.347826}
-      - {value: 0.599836, format: '{:+.3f}', low: 0.363439, high: 0.835642}
+      - {value: 0.590268, format: '{:+.3f}', low: 0.344543, high: 0.835642}
 corrections:
   kind: quality
   function: filtering.corrected
@@ -272,7 +288,7 @@ changes:
   function: changes.changes
   tolerance: {abs_tol: 0.005}
   command: python -m benchmarks.figures changes
-  commit: 0fb474d
+  commit: de66118
   date: '2027-01-04'
   tables:
   - name: changes
@@ -280,20 +296,20 @@ changes:
     rows:
     - - Tuning
       - '44'
+      - {value: 0.863636, format: '{:.2f}', low: 0.75, high: 0.954545}
       - {value: 0.840909, format: '{:.2f}', low: 0.727273, high: 0.931818}
-      - {value: 0.818182, format: '{:.2f}', low: 0.704545, high: 0.931818}
       - '18'
       - {value: 0.055556, format: '{:.2f}', low: 0.0, high: 0.166667}
     - - Set aside
       - '25'
-      - {value: 0.64, format: '{:.2f}', low: 0.44, high: 0.8}
-      - {value: 0.52, format: '{:.2f}', low: 0.32, high: 0.72}
+      - {value: 0.68, format: '{:.2f}', low: 0.48, high: 0.84}
+      - {value: 0.56, format: '{:.2f}', low: 0.36, high: 0.76}
       - '7'
       - {value: 0.142857, format: '{:.2f}', low: 0.0, high: 0.428571}
     - - All
       - '69'
-      - {value: 0.768116, format: '{:.2f}', low: 0.666667, high: 0.869565}
-      - {value: 0.710145, format: '{:.2f}', low: 0.594203, high: 0.811594}
+      - {value: 0.797101, format: '{:.2f}', low: 0.710145, high: 0.884058}
+      - {value: 0.73913, format: '{:.2f}', low: 0.637681, high: 0.84058}
       - '25'
       - {value: 0.08, format: '{:.2f}', low: 0.0, high: 0.2}
 timelines:
@@ -301,7 +317,7 @@ timelines:
   function: timelines.coverage
   tolerance: {abs_tol: 0.005}
   command: python -m benchmarks.figures timelines
-  commit: 4e44e83
+  commit: de66118
   date: '2027-01-04'
   tables:
   - name: timelines
@@ -309,15 +325,15 @@ timelines:
     rows:
     - - Used to choose settings
       - {value: 11, format: '{:,.0f}'}
-      - {value: 0.687374, low: 0.525227, high: 0.834343}
+      - {value: 0.771212, low: 0.654508, high: 0.880303}
       - {value: 0.650253, low: 0.507323, high: 0.780303}
     - - Set aside
       - {value: 3, format: '{:,.0f}'}
-      - {value: 0.766667, low: 0.5, high: 1.0}
+      - {value: 0.733333, low: 0.4, high: 1.0}
       - {value: 0.633333, low: 0.2, high: 1.0}
     - - All
       - {value: 14, format: '{:,.0f}'}
-      - {value: 0.704365, low: 0.56745, high: 0.823839}
+      - {value: 0.763095, low: 0.657143, high: 0.861935}
       - {value: 0.646627, low: 0.516463, high: 0.773814}
 triples:
   kind: quality
@@ -860,26 +876,39 @@ watch:
   function: watching.watch
   tolerance: {rel_tol: 0.3}
   command: python -m benchmarks.figures watch
-  commit: f416ec7
+  commit: de66118
   date: '2027-01-04'
   machine: 2 cores (AMD EPYC) with 24 GB and OpenSearch
   tables:
   - name: ratios
     headings: [Job, Input, Baseline, Byname (s), Baseline (s), Times as fast]
     rows:
-    - - '`stream watch --once`, 5,000 persons'
-      - 10,000 new documents
-      - the engine's percolator, which only matches full names
-      - {value: 64.389037, format: '{:.1f}', graded: false}
-      - {value: 6.602668, format: '{:.2f}', graded: false}
-      - {value: 0.102543, format: '{:.2f}×'}
+    - - A first `stream watch --once`, 5,000 persons
+      - 6,975 articles
+      - stock bulk loading and the percolator, which only matches full names
+      - {value: 19.360955, format: '{:.1f}', graded: false}
+      - {value: 5.145805, format: '{:.2f}', graded: false}
+      - {value: 0.265783, format: '{:.2f}×'}
+    - - The next, as a command
+      - 20 more
+      - the same, in a running program
+      - {value: 1.600261, format: '{:.2f}', graded: false}
+      - {value: 0.040963, format: '{:.4f}', graded: false}
+      - {value: 0.025598, format: '{:.2f}×'}
+    - - '`stream run`, 5,000 persons'
+      - 6,975 articles
+      - only fetching its candidates
+      - {value: 11.702256, format: '{:.1f}', graded: false}
+      - {value: 4.854874, format: '{:.2f}', graded: false}
+      - {value: 0.414866, format: '{:.2f}×'}
   - name: watch-memory
-    headings: [Job, Input, Hits stored, Peak memory of all its processes (MB)]
+    headings: [Job, Input, Hits, Share by one-word mentions alone, Peak memory of all its processes (MB)]
     rows:
-    - - '`stream watch --once`, 5,000 persons'
-      - 10,000 new documents
-      - {value: 50032, format: '{:,.0f}'}
-      - {value: 454.387695, format: '{:,.0f}'}
+    - - A first watch, 5,000 persons
+      - 6,975 articles
+      - {value: 5483, format: '{:,.0f}'}
+      - {value: 0.143717}
+      - {value: 1081.352539, format: '{:,.0f}'}
 run:
   kind: speed
   function: speed.run
@@ -1399,7 +1428,7 @@ stories:
   function: stories.quality
   tolerance: {abs_tol: 0.005}
   command: python -m benchmarks.figures stories
-  commit: 85b2076
+  commit: de66118
   date: '2027-01-04'
   tables:
   - name: stories

@@ -70,15 +70,16 @@ def reader(byname, collection, sample, services, tmp_path):
 def test_the_quick_start(reader, tmp_path):
     ((_, block),) = blocks(PAGES[0], "sh")
     lines = block.splitlines()
-    added, _, watched, digest, _ = map(reader, lines)
+    added, _, watched, digest, timeline, _ = map(reader, lines)
     assert "Mara Elin Quill" in added and len(watched.splitlines()) == 1 and not reader(lines[2])
     assert "Mara Quill wins a prize" in digest and "Rain" not in digest
+    assert "Mara Quill wins a prize" in timeline and "Rain" not in timeline
     titles = "Mara Quill wins a prize", "Rain is expected", "Mara Quill sails away"
     reader.web.put("feed.xml", feed(reader.web.url, *titles))
     (new,) = reader(lines[2]).splitlines()
     assert '"entity":"Mara Quill","class":"central"' in new and "sails away" in new
     shown = reader('byname show "Mara Quill" --html quill.html')
-    assert re.search(r"[67] █+·?  Novelist", shown) and "named in the headline" in shown
+    assert re.search(r"[67] █+·?  Novelist", shown) and 0 < shown.rindex("wins a prize") < shown.rindex("sails away")
     assert "|title=Mara Quill wins a prize" in (tmp_path / "quill.html").read_text()
 
 

@@ -135,10 +135,11 @@ def test_undo_scores_a_judged_hit_of_format_1_again(stream):
 
 
 def test_a_rating_of_a_story_reaches_all_its_reports_and_no_other(stream):
-    ferry = stored_hit(stream, "ferry", QUILL)
-    HitWriter(stream).write([ferry._replace(hit=ferry.hit._replace(story="prize"))])
     index_documents(stream, [Document("other", DAY, body="A garden was planted.")])
     judge_hit(stream, "other", QUILL, "central")
+    ferry = stored_hit(stream, "ferry", QUILL)
+    HitWriter(stream).write([ferry._replace(hit=ferry.hit._replace(story="prize"))])
+    stream.refresh("hits")
     before = by_id(stream)
     assert {hit.id for hit in judge_story(stream, "prize", QUILL, "neutral")} == {"prize", "copy", "ferry"}
     assert {hit.id for hit in by_id(stream).values() if hit.rating == 0 and hit.judged} == {"prize", "copy", "ferry"}
