@@ -1462,3 +1462,17 @@ grouping:
   kind: speed
   function: stories.speed
   tolerance: {rel_tol: 0.3}
+  command: python -m benchmarks.figures grouping
+  commit: 482cc02
+  date: '2027-01-04'
+  machine: 2 cores (AMD EPYC) with 24 GB and OpenSearch
+  tables:
+  - name: ratios
+    headings: [Job, Input, Baseline, Byname (s), Baseline (s), Times as fast]
+    rows:
+    - - Grouping into stories, 100 entities
+      - 16,894 hits
+      - scoring them
+      - {value: 1.263165, format: '{:.2f}', graded: false}
+      - {value: 18.882586, format: '{:.1f}', graded: false}
+      - {value: 14.94863, format: '{:.1f}×'}
