@@ -1304,43 +1304,43 @@ inbox:
   function: inbox.inbox
   tolerance: {rel_tol: 0.3}
   command: python -m benchmarks.figures inbox
-  commit: f3b1d43
+  commit: '2519912'
   date: '2027-01-04'
   machine: 2 cores (AMD EPYC) with 24 GB and OpenSearch
   tables:
   - name: inbox
-    headings: [Page, '9,675 hits (s)', '96,750 hits (s)', Growth, Its bare requests (s), Times their time]
+    headings: [Page, '9,648 hits (s)', '96,480 hits (s)', Growth, Its bare requests (s), Times their time]
     rows:
     - - Unread
-      - {value: 0.040531, format: '{:.4f}', graded: false}
-      - {value: 0.040689, format: '{:.4f}', graded: false}
-      - {value: 1.0039, format: '{:.2f}×'}
-      - {value: 0.02277, format: '{:.4f}', graded: false}
-      - {value: 1.786929, format: '{:.2f}×'}
+      - {value: 0.048634, format: '{:.4f}', graded: false}
+      - {value: 0.045664, format: '{:.4f}', graded: false}
+      - {value: 0.938932, format: '{:.2f}×'}
+      - {value: 0.019551, format: '{:.4f}', graded: false}
+      - {value: 2.335676, format: '{:.1f}×'}
     - - Unread, tenth page
-      - {value: 0.053812, format: '{:.4f}', graded: false}
-      - {value: 0.053207, format: '{:.4f}', graded: false}
-      - {value: 0.98875, format: '{:.2f}×'}
-      - {value: 0.034086, format: '{:.4f}', graded: false}
-      - {value: 1.560941, format: '{:.2f}×'}
+      - {value: 0.063665, format: '{:.4f}', graded: false}
+      - {value: 0.061048, format: '{:.4f}', graded: false}
+      - {value: 0.958895, format: '{:.2f}×'}
+      - {value: 0.025023, format: '{:.4f}', graded: false}
+      - {value: 2.439635, format: '{:.1f}×'}
     - - The busiest entity
-      - {value: 0.034819, format: '{:.4f}', graded: false}
-      - {value: 0.034566, format: '{:.4f}', graded: false}
-      - {value: 0.992733, format: '{:.2f}×'}
-      - {value: 0.018891, format: '{:.4f}', graded: false}
-      - {value: 1.829789, format: '{:.2f}×'}
+      - {value: 0.037924, format: '{:.4f}', graded: false}
+      - {value: 0.033221, format: '{:.4f}', graded: false}
+      - {value: 0.875988, format: '{:.2f}×'}
+      - {value: 0.013662, format: '{:.4f}', graded: false}
+      - {value: 2.431629, format: '{:.1f}×'}
     - - Central only
-      - {value: 0.037562, format: '{:.4f}', graded: false}
-      - {value: 0.036437, format: '{:.4f}', graded: false}
-      - {value: 0.970044, format: '{:.2f}×'}
-      - {value: 0.020918, format: '{:.4f}', graded: false}
-      - {value: 1.741857, format: '{:.2f}×'}
+      - {value: 0.045074, format: '{:.4f}', graded: false}
+      - {value: 0.042924, format: '{:.4f}', graded: false}
+      - {value: 0.952312, format: '{:.2f}×'}
+      - {value: 0.015939, format: '{:.4f}', graded: false}
+      - {value: 2.692962, format: '{:.1f}×'}
     - - Doubtful
-      - {value: 0.028861, format: '{:.4f}', graded: false}
-      - {value: 0.025245, format: '{:.4f}', graded: false}
-      - {value: 0.874691, format: '{:.2f}×'}
-      - {value: 0.012649, format: '{:.4f}', graded: false}
-      - {value: 1.995774, format: '{:.2f}×'}
+      - {value: 0.026489, format: '{:.4f}', graded: false}
+      - {value: 0.026307, format: '{:.4f}', graded: false}
+      - {value: 0.993138, format: '{:.2f}×'}
+      - {value: 0.01295, format: '{:.4f}', graded: false}
+      - {value: 2.031347, format: '{:.1f}×'}
 polling:
   kind: speed
   function: polling.polling

@@ -95,7 +95,9 @@ def changes_in(collection: Collection, hits: Iterable[Hit], parse: bool = True) 
             reports = reader.reports(reader.hits([ids], len(times)) + reader.hits(around))
             for each in _items(reader, reports, with_claims=False):
                 if isinstance(each, Change) and each.decision == OPEN:
-                    told = [one.document.time for one in each.current if one.document.id in times]
+                    # What a columnist merely expects is no news. `find_updates` still lists it.
+                    news = [one for one in each.current if each.status == HAPPENED or not one.comment]
+                    told = [one.document.time for one in news if one.document.id in times]
                     if told and each.date >= iso(min(told) - MONTH)[:10]:
                         changes.append(each)
     return sorted(changes, key=_rank)

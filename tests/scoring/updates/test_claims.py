@@ -207,6 +207,14 @@ def test_a_change_dated_before_the_period_is_no_news(tracked):
     assert changes_in(tracked, read_hits(tracked)) == []
 
 
+@pytest.mark.parametrize(("section", "news"), [("politics", 1), ("opinion", 0)])
+def test_what_only_a_column_expects_is_listed_but_is_no_news(tracked, section, news):
+    body = "Mara Quill is expected to resign as president."
+    index_documents(tracked, [Document("a", START, "", body, "news", f"https://a.example/{section}/1")])
+    assert [change.status for change in find_updates(tracked, NAME).changes] == ["expected"]
+    assert len(changes_in(tracked, read_hits(tracked))) == news
+
+
 def test_a_prize_that_the_page_has_is_known_unless_it_is_won_again(collection):
     add_entities(collection, NAME, about=f"{LEAD} She won the Brandt Prize in 1998.")
     load(collection, a="Mara Quill was awarded the Brandt Prize in 1998.", b=PRIZE)
